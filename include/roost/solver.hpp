@@ -1,0 +1,142 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "roost/arrays.hpp"
+#include "roost/error.hpp"
+#include "roost/matrix.hpp"
+
+namespace roost {
+
+namespace detail {
+class Strategy;
+}
+
+enum class Status : std::uint8_t {
+  /// With r = b - A x in double precision and D the rows' l1 norms: ‖r‖ ≤ tol ‖b‖ and ‖D⁻¹r‖ ≤ tol ‖D⁻¹b‖.
+  converged,
+  /// Double precision cannot do better (componentwise backward error ≤ 1e-14), and the residual is under 1e-2.
+  rounding_limit,
+  /// The matrix is singular, up to rounding, and b is not in its range.
+  no_solution,
+  /// Anything else. The report's message says what was tried and what to try.
+  not_converged,
+};
+
+enum class Method : std::uint8_t {
+  automatic,  ///< chosen from the values, and changed when it stalls
+  cg,         ///< conjugate gradients with multigrid
+  bicgstab,   ///< BiCGStab with multigrid
+  gmres,      ///< flexible GMRES with multigrid, in double precision
+  direct,     ///< a sparse factorisation on the host
+};
+
+/// What a solve did to the preconditioner.
+enum class Preparation : std::uint8_t { none, built, refreshed, rebuilt };
+
+/// The enumerator's name.
+std::string_view name(Status status);
+std::string_view name(Method method);
+std::string_view name(Preparation preparation);
+
+/// With several right-hand sides, the status, iterations and residuals are those of the worst.
+struct Report {
+  Status status = Status::not_converged;
+  Method method = Method::automatic;  ///< the one that gave x
+  int iterations = 0;                 ///< applications of the preconditioner
+  double residual = 0;                ///< ‖r‖ / ‖b‖
+  double scaled_residual = 0;         ///< ‖D⁻¹r‖ / ‖D⁻¹b‖
+  std::vector<double> history;        ///< the residual at the start and after each iteration
+  Preparation preparation = Preparation::none;
+  std::int64_t changed = 0;  ///< values changed since this solver's last solve
+  double update_ms = 0;      ///< spent in the calls that changed them
+  double refresh_ms = 0;     ///< spent building or refreshing the preconditioner
+  double solve_ms = 0;       ///< the rest of the solve
+  std::string message;       ///< why the method changed or the solve failed; empty for a plain solve
+
+  [[nodiscard]] bool ok() const { return status == Status::converged || status == Status::rounding_limit; }
+};
+
+/// A solve failed. The caller's x holds the best answer found.
+class SolveError : public Error {
+ public:
+  explicit SolveError(Report report)
+      : Error(std::string(name(report.status)) + ": " + report.message),
+        report_(std::make_shared<Report>(std::move(report))) {}
+  [[nodiscard]] const Report& report() const { return *report_; }
+
+ private:
+  std::shared_ptr<const Report> report_;
+};
+
+struct Progress {
+  int iteration = 0;
+  double residual = 0;
+};
+
+struct SolverOptions {
+  double tolerance = 1e-8;
+  int max_iterations = 1000;
+  Method method = Method::automatic;
+  /// If false, a failed solve returns its report instead of throwing SolveError.
+  bool throw_on_failure = true;
+  /// Called after each iteration. Returning false ends the solve as `not_converged`.
+  std::function<bool(const Progress&)> progress = nullptr;
+};
+
+/// Choices for one call.
+struct SolveOptions {
+  std::optional<double> tolerance = std::nullopt;
+  std::optional<int> max_iterations = std::nullopt;
+  /// Where to start, as long as b; it may be x itself. The default is the best combination of earlier answers.
+  Values guess = {};
+  /// Solve Aᵀ x = b.
+  bool transpose = false;
+};
+
+struct LevelSize {
+  std::int64_t rows = 0, entries = 0;
+};
+
+/// What a solver found in its matrix, and chose.
+struct Plan {
+  bool symmetric = false;
+  Method method = Method::automatic;
+  bool renumbered = false;        ///< the multigrid cycle works in an order of its own
+  std::vector<LevelSize> levels;  ///< the multigrid hierarchy, finest first; empty for the direct method
+};
+
+/// Solves A x = b for a square matrix, again and again while its values change. The first solve builds the
+/// preconditioner; later ones refresh the part of it that the changes reach. Several solvers may share a matrix.
+class Solver {
+ public:
+  /// Throws InputError if the matrix is not square or an option is out of range.
+  explicit Solver(Matrix matrix, SolverOptions options = {});
+  Solver(Solver&&) noexcept;
+  Solver& operator=(Solver&&) noexcept;
+  ~Solver();
+
+  /// `b` holds one right-hand side or several, one after another, and `x` is as long. `x` is only written, and may be
+  /// the same array as `b`. Throws SolveError on failure.
+  Report solve(Values b, Output x, const SolveOptions& options = {});
+
+  /// Brings the preconditioner up to date, as a solve would, and describes it.
+  Plan plan();
+
+  /// z ≈ A⁻¹ r by one multigrid cycle: a fixed linear operator until the matrix changes, symmetric if A is.
+  void precondition(Values r, Output z);
+
+  [[nodiscard]] Matrix& matrix() { return matrix_; }
+
+ private:
+  Matrix matrix_;
+  std::unique_ptr<detail::Strategy> strategy_;
+};
+
+}  // namespace roost
