@@ -15,3 +15,4 @@ include(cmake/compilers.cmake)
 include(cmake/dependencies.cmake)
 
 add_subdirectory(src)
+add_subdirectory(src/workloads)
