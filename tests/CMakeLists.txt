@@ -1,0 +1,16 @@
+file(GLOB test_sources CONFIGURE_DEPENDS */*_test.cpp support/*.cpp)
+add_executable(roost_tests ${test_sources})
+target_include_directories(roost_tests PRIVATE . ${PROJECT_SOURCE_DIR}/src)
+target_link_libraries(roost_tests PRIVATE roost roost_workloads Eigen3::Eigen OpenMP::OpenMP_CXX GTest::gmock_main)
+roost_compile_options(roost_tests)
+# Tests spend their time in the library, and compile in half the time this way.
+target_compile_options(roost_tests PRIVATE -O0)
+
+set_source_files_properties(support/files.cpp PROPERTIES
+  COMPILE_DEFINITIONS ROOST_DEFAULT_DATA="${PROJECT_SOURCE_DIR}/../shared/data")
+if(ROOST_HAS_CUDA)
+  set_source_files_properties(support/placed.cpp PROPERTIES COMPILE_DEFINITIONS ROOST_TEST_CUDA)
+  target_link_libraries(roost_tests PRIVATE CUDA::cudart_static)
+endif()
+
+add_test(NAME roost_tests COMMAND roost_tests)
