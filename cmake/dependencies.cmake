@@ -35,7 +35,7 @@ endfunction()
 
 find_package(OpenMP REQUIRED COMPONENTS CXX)
 roost_find(Eigen3 3.4 https://gitlab.com/libeigen/eigen.git 3.4.0 HEADERS Eigen3::Eigen .)
-roost_find(fmt 8 https://github.com/fmtlib/fmt.git 10.2.1 OPTIONS FMT_SYSTEM_HEADERS=ON)
+roost_find(fmt 9 https://github.com/fmtlib/fmt.git 10.2.1 OPTIONS FMT_SYSTEM_HEADERS=ON)
 
 # Fetched libzip looks for an installed zlib, so zlib has to come from the system.
 find_package(ZLIB REQUIRED)

@@ -1,0 +1,7 @@
+add_library(roost_io STATIC
+  changes.cpp entries.cpp history_plot.cpp input_file.cpp matrix_market.cpp matrix_market_header.cpp npy.cpp npz.cpp
+  output_file.cpp read.cpp real_form.cpp summary.cpp text_vectors.cpp words.cpp write.cpp)
+add_library(roost::io ALIAS roost_io)
+target_include_directories(roost_io PRIVATE ${PROJECT_SOURCE_DIR}/src)
+target_link_libraries(roost_io PUBLIC roost PRIVATE OpenMP::OpenMP_CXX ZLIB::ZLIB roost_zip fmt::fmt-header-only)
+roost_compile_options(roost_io)

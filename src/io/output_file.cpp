@@ -1,0 +1,86 @@
+#include "io/output_file.hpp"
+
+#include <fcntl.h>
+#include <unistd.h>
+#include <zlib.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <random>
+#include <system_error>
+#include <vector>
+
+#include "io/refuse.hpp"
+#include "io/words.hpp"
+
+namespace roost::io {
+
+namespace fs = std::filesystem;
+
+OutputFile::OutputFile(const fs::path& path) : name_(path), stream_(nullptr, gzclose) {
+  const bool compress = lower_case(path.extension().native()) == ".gz";
+  ending_ = lower_case((compress ? path.stem() : path).extension().native());
+  std::error_code error;
+  const fs::file_status present = fs::status(path, error);
+  if (fs::exists(present) && !fs::is_regular_file(present)) {  // a pipe or a device cannot be replaced
+    route_ = Route::in_place;
+    descriptor_ = open(path.c_str(), O_WRONLY | O_CLOEXEC);
+  } else {
+    target_ = fs::weakly_canonical(fs::absolute(path, error), error);
+    if (error) refuse(name_, "cannot write it: {}", error.message());
+    temporary_ = target_.parent_path() / fmt::format(".roost-{:x}", std::random_device()());
+    descriptor_ = open(target_.parent_path().c_str(), O_TMPFILE | O_WRONLY | O_CLOEXEC, 0666);
+    if (descriptor_ < 0) {
+      route_ = Route::temporary_name;
+      descriptor_ = open(temporary_.c_str(), O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, 0666);
+    }
+  }
+  check(descriptor_ >= 0);
+  stream_.reset(gzdopen(descriptor_, compress ? "wb1" : "wbT"));
+  if (!stream_) throw std::bad_alloc();
+}
+
+OutputFile::~OutputFile() {
+  if (route_ == Route::temporary_name) unlink(temporary_.c_str());
+}
+
+void OutputFile::check(bool succeeded) const {
+  if (!succeeded) refuse(name_, "cannot write it: {}", std::generic_category().message(errno));
+}
+
+void OutputFile::write(std::string_view bytes) {
+  check(gzfwrite(bytes.data(), 1, bytes.size(), stream_.get()) == bytes.size());
+}
+
+void OutputFile::write_items(std::int64_t count, const std::function<void(std::int64_t, std::string&)>& format) {
+  constexpr std::int64_t items_per_part = 1 << 13;
+  std::vector<std::string> parts(std::min<std::int64_t>(64, count / items_per_part + 1));
+  for (std::int64_t first = 0; first < count; first += items_per_part * std::ssize(parts)) {
+#pragma omp parallel for schedule(dynamic) if (parts.size() > 1)
+    for (std::int64_t p = 0; p < std::ssize(parts); ++p) {
+      std::string text = std::move(parts[p]);  // a local, as neighbouring strings share a cache line
+      text.clear();
+      const std::int64_t begin = first + p * items_per_part;
+      for (std::int64_t i = begin; i < std::min(count, begin + items_per_part); ++i) format(i, text);
+      parts[p] = std::move(text);
+    }
+    for (const std::string& text : parts) write(text);
+  }
+}
+
+void OutputFile::commit() {
+  check(gzflush(stream_.get(), Z_FINISH) == Z_OK);
+  if (route_ == Route::unnamed) {
+    const std::string handle = fmt::format("/proc/self/fd/{}", descriptor_);
+    check(linkat(AT_FDCWD, handle.c_str(), AT_FDCWD, temporary_.c_str(), AT_SYMLINK_FOLLOW) == 0);
+    route_ = Route::temporary_name;
+  }
+  check(gzclose(stream_.release()) == Z_OK);
+  if (route_ == Route::in_place) return;
+  std::error_code absent;
+  const fs::file_status old = fs::status(target_, absent);
+  if (!absent) fs::permissions(temporary_, old.permissions(), absent);
+  check(rename(temporary_.c_str(), target_.c_str()) == 0);
+}
+
+}  // namespace roost::io

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "io/input_file.hpp"
+#include "roost/io.hpp"
+
+namespace roost::io {
+
+/// Reads a table of numbers with spaces, commas or semicolons between them, and perhaps a first line of names.
+MatrixData read_text_table(InputFile& input);
+
+}  // namespace roost::io

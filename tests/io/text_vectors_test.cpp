@@ -1,0 +1,44 @@
+#include "io/reading.hpp"
+
+namespace roost::test {
+namespace {
+
+using TextVectors = Reading;
+
+TEST_F(TextVectors, AColumnInAnySpelling) {
+  for (const std::string& text : std::vector<std::string>{
+           "1.5\n-2\n30\n", "\xef\xbb\xbf# b\r\n 1.5 \r\n\r\n-2 # second\r\n3D1", "load (kN)\n1.5\n-2\n30\n",
+           "1.5 -2 30\n", "1.5, -2, 30", "\"1.5\"\n\"-2\"\n\"30\"\n", "1.5;;\n;;\n-2;;\n30;;\n",
+           market("array real general", "1 3\n1.5\n-2\n30\n"),
+           "% b\n" + market("coordinate real general", "3 1 4\n3 1 30\n1 1 1\n2 1 -2\n1 1 0.5\n")}) {
+    const io::Vectors b = vectors(text, 3);
+    EXPECT_EQ(b.cols, 1) << text;
+    EXPECT_EQ(b.real, (Doubles{1.5, -2, 30})) << text;
+  }
+}
+
+TEST_F(TextVectors, SeveralColumns) {
+  for (const char* text : {"1 4.5\n2\t5\n3 6\n", "a,b\n1,4.5\n2,5\n3,6\n", "1;4.5\n2; 5\n3;6\n"}) {
+    EXPECT_EQ(vectors(text, 3).real, (Doubles{1, 2, 3, 4.5, 5, 6})) << text;
+  }
+}
+
+TEST_F(TextVectors, ADecimalCommaIsNeverReadAsTwoColumns) {
+  EXPECT_TRUE(bad_vectors("1,5\n-2,25\n", 2, {"b.dat", "decimal comma"}));
+  EXPECT_TRUE(bad_vectors("1,5\n2\n", 2, {"line 2", "point"}));
+  EXPECT_TRUE(bad_vectors("1,5;2,5\n", 1, {"line 1", "point"}));
+  EXPECT_TRUE(bad_vectors("1,5 2,5\n", 1, {"line 1", "not a number"}));
+}
+
+TEST_F(TextVectors, ErrorsGiveTheLineAndTheCause) {
+  EXPECT_TRUE(bad_vectors("1\n2\n", 3, {"2 by 1", "3"}));
+  EXPECT_TRUE(bad_vectors("NaN\n2\n", 2, {"line 1", "finite"}));
+  EXPECT_TRUE(bad_vectors("1\n\nabc\n", 2, {"line 3", "'abc'"}));
+  EXPECT_TRUE(bad_vectors("1 2 3\n4 5\n", 2, {"line 2", "2 values", "3"}));
+  EXPECT_TRUE(bad_vectors("1,,3\n", 1, {"line 1", "missing"}));
+  EXPECT_TRUE(bad_vectors("", 1, {"no numbers"}));
+  EXPECT_TRUE(bad_vectors(market("coordinate real general", "100000 100000 0\n"), 100000, {"limit"}));
+}
+
+}  // namespace
+}  // namespace roost::test
