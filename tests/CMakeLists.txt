@@ -1,7 +1,9 @@
 file(GLOB test_sources CONFIGURE_DEPENDS */*_test.cpp support/*.cpp)
 add_executable(roost_tests ${test_sources})
 target_include_directories(roost_tests PRIVATE . ${PROJECT_SOURCE_DIR}/src)
-target_link_libraries(roost_tests PRIVATE roost roost_workloads Eigen3::Eigen OpenMP::OpenMP_CXX GTest::gmock_main)
+target_link_libraries(roost_tests PRIVATE roost roost_io roost_workloads roost_zip Eigen3::Eigen GTest::gmock_main
+                                          nlohmann_json::nlohmann_json OpenMP::OpenMP_CXX)
+add_dependencies(roost_tests roost_cli time_stepping)
 roost_compile_options(roost_tests)
 # Tests spend their time in the library, and compile in half the time this way.
 target_compile_options(roost_tests PRIVATE -O0)

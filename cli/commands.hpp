@@ -1,0 +1,47 @@
+// The subcommands and their arguments. Each returns the exit status, or throws on bad input.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "roost/solver.hpp"
+#include "workloads/workload.hpp"
+
+namespace roost::cli {
+
+inline constexpr int exit_done = 0, exit_no_answer = 1, exit_bad_input = 2;
+
+struct CommonArgs {
+  std::string device = "auto";
+  bool json = false;
+};
+
+/// What `solve` and `demo` share.
+struct SeriesArgs {
+  SolverOptions solver;
+  bool transpose = false;
+  std::optional<std::string> plot;
+};
+
+struct SolveArgs {
+  std::string matrix;
+  std::optional<std::string> rhs, output;
+  std::vector<std::string> updates;
+};
+
+struct DemoArgs {
+  workloads::Kind kind = workloads::Kind::heat3d;
+  std::optional<int> side;
+  int steps = 3;
+};
+
+int solve(const CommonArgs& common, const SeriesArgs& series_args, const SolveArgs& args);
+int demo(const CommonArgs& common, const SeriesArgs& series_args, const DemoArgs& args);
+int info(const CommonArgs& common, const std::string& path);
+int list_devices(const CommonArgs& common);
+
+/// The device that --device names.
+Device open_device(const CommonArgs& common);
+
+}  // namespace roost::cli

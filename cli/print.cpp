@@ -1,0 +1,22 @@
+#include "print.hpp"
+
+#include <fmt/format.h>
+
+#include <cerrno>
+#include <cstdio>
+#include <nlohmann/json.hpp>
+#include <system_error>
+
+namespace roost::cli {
+
+void print_line(std::string_view line) {
+  fmt::print("{}\n", line);
+  if (std::fflush(stdout) != 0) throw std::system_error(errno, std::generic_category(), "cannot write the results");
+}
+
+// A file's name need not be UTF-8.
+void print_json(const Json& object) { print_line(object.dump(-1, ' ', false, Json::error_handler_t::replace)); }
+
+void print_note(std::string_view note) { fmt::print(stderr, "roost: {}\n", note); }
+
+}  // namespace roost::cli

@@ -1,0 +1,88 @@
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <filesystem>
+#include <system_error>
+
+#include "print.hpp"
+#include "solve_series.hpp"
+
+namespace roost::cli {
+
+namespace {
+
+namespace fs = std::filesystem;
+
+// A mistyped name should not cost the user a long solve, or an input.
+void check_files(const SeriesArgs& series_args, const SolveArgs& args) {
+  std::vector<std::string> taken = args.updates;
+  taken.insert(taken.begin(), args.matrix);
+  if (args.rhs) taken.push_back(*args.rhs);
+  for (const std::string& input : taken) {
+    if (access(input.c_str(), R_OK) != 0) throw std::system_error(errno, std::generic_category(), input);
+  }
+  for (const auto& output : {args.output, series_args.plot}) {
+    if (!output) continue;
+    for (const std::string& other : taken) {
+      std::error_code not_comparable;
+      if (*output != other && !fs::equivalent(*output, other, not_comparable)) continue;
+      throw InputError(fmt::format("{}: writing it would replace another file of this command", *output));
+    }
+    io::check_writable(*output);
+    taken.push_back(*output);
+  }
+}
+
+// Gives the header back too. The entries are freed, as the matrix has its own copy.
+Matrix load_matrix(const std::string& path, const Device& device, io::MatrixHeader& header) {
+  const StatusLine status("reading " + path);
+  const io::MatrixData data = io::read_matrix(path);
+  if (data.rows != data.cols) {
+    throw InputError(fmt::format("{}: the matrix is {} by {}, but must be square", path, data.rows, data.cols));
+  }
+  header = static_cast<const io::MatrixHeader&>(data);
+  return io::to_matrix(data, device);
+}
+
+io::Vectors load_rhs(const std::optional<std::string>& path, std::int64_t rows) {
+  if (!path) return {rows, 1, std::vector<double>(rows, 1)};
+  io::Vectors b = with_status("reading " + *path, [&] { return io::read_vectors(*path, rows); });
+  if (rows > 1 && b.cols == rows) {
+    print_note(
+        fmt::format("taking {} as {} right-hand sides; if it holds changes, put --update before it", *path, rows));
+  }
+  return b;
+}
+
+std::string short_name(const std::string& path) { return fs::path(path).filename(); }
+
+}  // namespace
+
+int solve(const CommonArgs& common, const SeriesArgs& series_args, const SolveArgs& args) {
+  check_files(series_args, args);
+  io::MatrixHeader header;
+  Matrix matrix = load_matrix(args.matrix, open_device(common), header);
+  const io::RealForm form(header, load_rhs(args.rhs, header.rows), series_args.transpose);
+  SolveSeries series(matrix, common, series_args);
+
+  std::vector<double> x;  // every solve's, if they are to be written
+  const auto solve_once = [&](const std::string& cause) {
+    x.resize((args.output ? x.size() : 0) + form.rhs().size());
+    series.solve(form.rhs(), std::span(x).last(form.rhs().size()), short_name(cause));
+  };
+  solve_once(args.matrix);
+  for (const std::string& update : args.updates) {
+    with_status("reading " + update, [&] { io::apply_changes(matrix, header, io::read_matrix(update)); });
+    solve_once(update);
+  }
+
+  if (args.output) with_status("writing " + *args.output, [&] { io::write_vectors(*args.output, form.solutions(x)); });
+  const int status = series.finish(short_name(args.matrix));
+  if (args.output && status != exit_done) {
+    print_note(fmt::format("where a solve failed, {} holds only the best x found", *args.output));
+  }
+  return status;
+}
+
+}  // namespace roost::cli
