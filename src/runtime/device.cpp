@@ -1,0 +1,47 @@
+#include "roost/device.hpp"
+
+#include "roost/error.hpp"
+#include "runtime/context.hpp"
+
+namespace roost {
+
+#ifndef ROOST_HAS_CUDA
+namespace detail::gpu {
+std::vector<DeviceInfo> describe() { return {{"cuda", false, "this build of Roost has no CUDA back end", 0}}; }
+std::shared_ptr<Context> open(int /*index*/, const DeviceOptions& /*options*/) {
+  throw DeviceError(describe()[0].description + "; build it with nvcc on the PATH, or use the CPU");
+}
+}  // namespace detail::gpu
+#endif
+
+Device Device::cpu(const DeviceOptions& options) {
+  if (options.stream != nullptr) throw InputError("a CUDA stream was given for the CPU; leave it out, or use a GPU");
+  return Device(detail::cpu::open(options));
+}
+
+Device Device::cuda(int index, const DeviceOptions& options) { return Device(detail::gpu::open(index, options)); }
+
+Device Device::best(const DeviceOptions& options) {
+  const std::vector<DeviceInfo> gpus = detail::gpu::describe();
+  for (std::size_t index = 0; index < gpus.size(); ++index) {
+    if (gpus[index].usable) return cuda(static_cast<int>(index), options);
+  }
+  return cpu(options);
+}
+
+bool Device::is_gpu() const { return context_->is_gpu(); }
+std::string Device::name() const { return context_->name(); }
+MemoryUse Device::memory() const { return context_->memory(); }
+
+void Device::trim() const {
+  const detail::Call call(*context_);
+  context_->trim();
+}
+
+std::vector<DeviceInfo> devices() {
+  std::vector<DeviceInfo> all = detail::gpu::describe();
+  all.insert(all.begin(), detail::cpu::describe());
+  return all;
+}
+
+}  // namespace roost
