@@ -1,3 +1,6 @@
+#include <fmt/ranges.h>
+
+#include <algorithm>
 #include <array>
 
 #include "io/entries.hpp"
@@ -17,10 +20,10 @@ constexpr std::array<std::string_view, 2> object_names{"matrix", "vector"};
 constexpr std::array<std::string_view, 2> format_names{"coordinate", "array"};
 
 // A banner that went through printf has lost one of its percent signs.
-bool is_banner(std::string_view line) {
-  const std::string word = lower_case(Words(line).word());
-  return word == "%%matrixmarket" || word == "%matrixmarket";
-}
+constexpr std::string_view banner_word = "%matrixmarket";
+
+// Whether the line is meant as a banner, even if it is not a good one.
+bool is_banner(std::string_view line) { return lower_case(Words(line).word()).find(banner_word) != std::string::npos; }
 
 std::size_t choose(Words& banner, std::string_view what, std::span<const std::string_view> names) {
   const std::string_view word = banner.word();
@@ -32,8 +35,9 @@ std::size_t choose(Words& banner, std::string_view what, std::span<const std::st
 
 void parse_banner(std::string_view line, MarketHeader& header) {
   Words banner(line);
-  if (!is_banner(banner.word())) {
-    throw BadLine(fmt::format("a banner such as '%%MatrixMarket matrix coordinate real general' must come before {}",
+  const std::string first = lower_case(banner.word());
+  if (first != banner_word && first.substr(1) != banner_word) {
+    throw BadLine(fmt::format("expected a banner such as '%%MatrixMarket matrix coordinate real general', but found {}",
                               quote(line)));
   }
   header.vector = choose(banner, "object", object_names) == 1;
@@ -43,10 +47,7 @@ void parse_banner(std::string_view line, MarketHeader& header) {
   header.symmetry = static_cast<Symmetry>(choose(banner, "symmetry", symmetry_names));
   if (header.symmetry == Symmetry::hermitian && !header.is_complex()) header.symmetry = Symmetry::symmetric;
   if (header.dense && header.field == Field::pattern) throw BadLine("an array holds values, so it cannot be a pattern");
-  const std::size_t carriage_return = line.find('\r');
-  if (carriage_return != std::string_view::npos && !Words(line.substr(carriage_return)).word().empty()) {
-    throw BadLine("the lines end in CR alone; save the file with LF or CRLF line ends");
-  }
+  check_line_ends(line);
 }
 
 void parse_sizes(std::string_view line, MarketHeader& header) {

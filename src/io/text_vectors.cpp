@@ -21,7 +21,7 @@ std::string_view trim(std::string_view cell) {
 template <class Visit>
 void visit_cells(std::string_view line, const Visit& visit) {
   for (std::size_t i = 1; i < line.size(); ++i) {
-    if (line[i] == '#' && is_space(line[i - 1])) line = line.substr(0, i);
+    if (line[i] == '#' && is_space(line[i - 1]) && Words(line.substr(i)).done()) line = line.substr(0, i);
   }
   const char separator = line.find(';') != std::string_view::npos ? ';' : ',';
   line = line.substr(0, line.find_last_not_of(" \t\r,;") + 1);
@@ -109,7 +109,7 @@ class RowParser {
 bool holds_names(std::string_view line) {
   bool names = true;
   visit_cells(line, [&](std::string_view cell) {
-    names = names && !cell.empty() && cell.find_first_of("0123456789+-.") != 0 && !to_number(cell);
+    names = names && !cell.empty() && !is_digit(cell.front()) && !starts_with_error_cell(cell) && !to_number(cell);
   });
   return names;
 }
@@ -119,15 +119,14 @@ bool holds_names(std::string_view line) {
 MatrixData read_text_table(InputFile& input) {
   RowParser parser;
   std::optional<std::string_view> first = input.next_line();
-  while (first && Words(*first).done()) first = input.next_line();
-  if (first && !holds_names(*first)) {
-    try {
-      RowParser::Part part;
-      RowParser::parse(*first, part);
-      parser.append(part);
-    } catch (const BadLine& bad) {
-      bad.report(input.name(), input.line());
-    }
+  while (first && (Words(*first).done() || holds_names(*first))) first = input.next_line();
+  try {
+    RowParser::Part part;
+    if (first && first->find_first_of(",;") != std::string_view::npos) check_line_ends(*first);
+    if (first) RowParser::parse(*first, part);
+    parser.append(part);
+  } catch (const BadLine& bad) {
+    bad.report(input.name(), input.line());
   }
   parse_lines(input, parser);
   return parser.table(input.name());

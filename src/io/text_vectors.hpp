@@ -5,7 +5,7 @@
 
 namespace roost::io {
 
-/// Reads a table of numbers with spaces, commas or semicolons between them, and perhaps a first line of names.
+/// Reads a table of numbers with spaces, commas or semicolons between them, after any lines of titles and names.
 MatrixData read_text_table(InputFile& input);
 
 }  // namespace roost::io

@@ -1,6 +1,7 @@
 #include "io/words.hpp"
 
 #include <algorithm>
+#include <array>
 
 #include "io/refuse.hpp"
 
@@ -27,6 +28,18 @@ std::string lower_case(std::string_view word) {
   return text;
 }
 
+bool starts_with_error_cell(std::string_view text) {
+  constexpr std::array<std::string_view, 6> cells{"#N/A", "#DIV/0!", "#VALUE!", "#NUM!", "#REF!", "#NAME?"};
+  return std::ranges::any_of(cells, [&](std::string_view cell) { return text.starts_with(cell); });
+}
+
+void check_line_ends(std::string_view line) {
+  const std::size_t end = line.find('\r');
+  if (end != std::string_view::npos && !Words(line.substr(end)).word().empty()) {
+    throw BadLine("the lines end in CR alone; save the file with LF or CRLF line ends");
+  }
+}
+
 std::optional<double> to_number(std::string_view word) {
   if (word.starts_with('+') && !word.starts_with("+-")) word.remove_prefix(1);
   std::string text = lower_case(word);
@@ -49,9 +62,9 @@ double finite_number(std::string_view word, std::string_view what) {
   if (word.empty()) throw BadLine(fmt::format("the {} is missing", what));
   const std::optional<double> value = to_number(word);
   if (!value) {
-    const bool comma = word.find(',') != std::string_view::npos;
+    const bool comma = word.find_first_of(",\"") != std::string_view::npos;  // CSV quotes a cell that holds a comma
     throw BadLine(fmt::format("the {} {} is not a number{}", what, quote(word),
-                              comma ? "; write decimals with a point, and put spaces between numbers" : ""));
+                              comma ? "; a number takes a decimal point and no commas" : ""));
   }
   if (!std::isfinite(*value)) {
     throw BadLine(fmt::format("the {} {} is not a finite number in double precision", what, quote(word)));

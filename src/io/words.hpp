@@ -30,7 +30,10 @@ std::int64_t whole_number(std::string_view word, std::string_view what, std::int
 
 inline bool is_space(char c) { return c == ' ' || c == '\t' || c == '\r'; }
 inline bool is_digit(char c) { return c >= '0' && c <= '9'; }
-inline bool starts_comment(char c) { return c == '%' || c == '#'; }
+/// Whether the text starts with what a spreadsheet leaves in a failed cell, such as #DIV/0!
+bool starts_with_error_cell(std::string_view text);
+/// Throws BadLine if this is really several lines, with CR alone between them.
+void check_line_ends(std::string_view line);
 
 /// The words of one line, from left to right.
 class Words {
@@ -40,7 +43,7 @@ class Words {
   /// Whether nothing but a comment is left.
   bool done() {
     skip_spaces();
-    return at_ == end_ || starts_comment(*at_);
+    return at_ == end_ || *at_ == '%' || (*at_ == '#' && !starts_with_error_cell({at_, end_}));
   }
 
   /// Empty at the end of the line.

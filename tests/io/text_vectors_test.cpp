@@ -18,7 +18,7 @@ TEST_F(TextVectors, AColumnInAnySpelling) {
 }
 
 TEST_F(TextVectors, SeveralColumns) {
-  for (const char* text : {"1 4.5\n2\t5\n3 6\n", "a,b\n1,4.5\n2,5\n3,6\n", "1;4.5\n2; 5\n3;6\n"}) {
+  for (const char* text : {"1 4.5\n2\t5\n3 6\n", "Loads\n\na,b\nkN,-\n1,4.5\n2,5\n3,6\n", "1;4.5\n2; 5\n3;6\n"}) {
     EXPECT_EQ(vectors(text, 3).real, (Doubles{1, 2, 3, 4.5, 5, 6})) << text;
   }
 }
@@ -36,6 +36,10 @@ TEST_F(TextVectors, ErrorsGiveTheLineAndTheCause) {
   EXPECT_TRUE(bad_vectors("1\n\nabc\n", 2, {"line 3", "'abc'"}));
   EXPECT_TRUE(bad_vectors("1 2 3\n4 5\n", 2, {"line 2", "2 values", "3"}));
   EXPECT_TRUE(bad_vectors("1,,3\n", 1, {"line 1", "missing"}));
+  EXPECT_TRUE(bad_vectors("#DIV/0!\n2\n", 2, {"line 1", "'#DIV/0!'"}));
+  EXPECT_TRUE(bad_vectors("1 2\n3 #N/A\n", 2, {"line 2", "'#N/A'"}));
+  EXPECT_TRUE(bad_vectors("a,b\r1.5,2\r", 1, {"CR alone"}));
+  EXPECT_TRUE(bad_vectors("%%MatrixMarket\xc2\xa0matrix array real general\n1 1\n1\n", 1, {"line 1", "\\xc2\\xa0"}));
   EXPECT_TRUE(bad_vectors("", 1, {"no numbers"}));
   EXPECT_TRUE(bad_vectors(market("coordinate real general", "100000 100000 0\n"), 100000, {"limit"}));
 }
