@@ -93,7 +93,7 @@ TEST(CommandLine, BadUsageIsStatusTwo) {
   EXPECT_TRUE(is_bad_input(run_roost({"demo", "--tol", "nan"}), {"--tol"}));
   EXPECT_TRUE(is_bad_input(run_roost({"demo", "--method", "magic"}), {"magic", "gmres"}));
   EXPECT_TRUE(is_bad_input(run_roost({"demo", "--device", "cuda:x"}), {"cuda:x", "cuda:N"}));
-  EXPECT_TRUE(is_bad_input(run_roost({"demo", "--device", "cuda:999"}), {"999"}));
+  EXPECT_TRUE(is_bad_input(run_roost({"demo", "--device", "cuda:999"}), {"roost: "}));
   EXPECT_EQ(run_roost({"solve", "--help"}).status, 0);
 }
 

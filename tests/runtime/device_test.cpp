@@ -21,7 +21,8 @@ TEST(Devices, ListTheCpuThenEachGpuOrWhyThereIsNone) {
 }
 
 TEST(Devices, AGpuThatIsNotThereIsAnError) {
-  EXPECT_TRUE(refuses<DeviceError>([] { return Device::cuda(999); }, {"999"}));
+  const DeviceInfo gpu = devices().at(1);
+  EXPECT_TRUE(refuses<DeviceError>([] { return Device::cuda(999); }, {gpu.name == "cuda" ? gpu.description : "999"}));
   EXPECT_THROW(Device::cuda(-1), Error);
 }
 

@@ -81,8 +81,8 @@ TEST_P(BadUpdate, EntriesOutsideThePattern) {
 
 TEST_P(BadUpdate, AnUnsymmetricBlockOnATriangle) {
   const Model lower{2, 2, true, {0, 1, 1}, {0, 0, 1}, {4, 1, 5}};
-  expect_refused([](Matrix& A) { A.add(Blocks{Ints{0, 1}, Ints{0, 1}, 2, 2}, Doubles{1, 2, 3, 4}); }, {"symmetric"},
-                 lower);
+  expect_refused([](Matrix& A) { A.add(Blocks{Ints{0, 1}, Ints{0, 1}, 2, 2}, Doubles{1, 2, 3, 4}); },
+                 {"(0, 1)", "mirror"}, lower);
 }
 
 TEST_P(BadUpdate, CallsOutOfOrder) {

@@ -120,7 +120,7 @@ TEST_P(MatrixConstruction, BadArraysAreRefusedWithThePlace) {
   EXPECT_TRUE(refused(coo(2, Ints{1, 1, 2}, Ints{1, 0, 2}, value, {.base = 1}), {"column[1]"}));
   EXPECT_TRUE(refused(coo(2, Ints{0, 1}, column, value), {"2", "3"}));
   EXPECT_TRUE(refused(coo(2, column, column, value, {.base = 2}), {"base"}));
-  EXPECT_TRUE(refused(coo(2, column, column, value, {.cols = 3, .triangle = true}), {"square"}));
+  EXPECT_TRUE(refused(coo(2, column, column, value, {.cols = 3, .triangle = true}), {"triangle", "2 by 3"}));
   EXPECT_TRUE(refused(coo(-2, column, column, value), {"-2"}));
   EXPECT_TRUE(refused(coo(max_matrix_size + 1, column, column, value), {std::to_string(max_matrix_size)}));
   EXPECT_EQ(device().memory().held, 0U);
