@@ -1,11 +1,15 @@
 # Host code, compiled once.
 set(host_sources
   runtime/context.cpp runtime/device.cpp runtime/cpu/context.cpp runtime/cpu/sort_scan.cpp
-  sparse/matrix.cpp)
+  sparse/matrix.cpp
+  solve/direct.cpp solve/iteration.cpp solve/path.cpp solve/solver.cpp)
 
 # Algorithms, compiled once by the host compiler and once by nvcc, into two namespaces.
 set(backend_sources
-  sparse/reassembly.cpp sparse/selection.cpp sparse/store.cpp sparse/structure.cpp sparse/updates.cpp)
+  sparse/reassembly.cpp sparse/selection.cpp sparse/store.cpp sparse/structure.cpp sparse/updates.cpp
+  multigrid/aggregation.cpp multigrid/build.cpp multigrid/cycle.cpp multigrid/dense_inverse.cpp multigrid/galerkin.cpp
+  multigrid/interpolation.cpp multigrid/refresh.cpp multigrid/slice_layout.cpp
+  solve/batch.cpp solve/engine.cpp solve/gmres.cpp solve/history.cpp solve/krylov.cpp solve/system.cpp)
 
 add_library(roost STATIC ${host_sources} ${backend_sources})
 add_library(roost::roost ALIAS roost)

@@ -16,6 +16,13 @@ T read(Context& context, const T* from) {
   return item;
 }
 
+template <class T>
+std::vector<T> to_host(Context& context, const T* from, std::size_t size) {
+  std::vector<T> items(size);
+  context.copy(items.data(), from, size * sizeof(T));
+  return items;
+}
+
 /// An array in a device's memory, uninitialised. It must not outlive its context. Constness is shallow, as a
 /// pointer's is, because kernels take raw pointers.
 template <class T>
@@ -53,9 +60,7 @@ class Buffer {
   }
   [[nodiscard]] T read(std::size_t index) const { return detail::read(*context_, data_ + index); }
   [[nodiscard]] std::vector<T> to_host() const {
-    std::vector<T> items(size_);
-    if (data_) context_->copy(items.data(), data_, bytes());
-    return items;
+    return data_ ? detail::to_host(*context_, data_, size_) : std::vector<T>();
   }
 
   void swap(Buffer& other) noexcept {

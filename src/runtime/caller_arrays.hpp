@@ -19,7 +19,11 @@ struct Reader {
   ROOST_INLINE Wide operator[](std::int64_t k) const {
     return wide ? static_cast<const Wide*>(data)[k] : static_cast<const Narrow*>(data)[k];
   }
-  /// The same, from outside a kernel.
+  /// The items from k on.
+  [[nodiscard]] Reader from(std::int64_t k) const {
+    return {static_cast<const char*>(data) + k * (wide ? sizeof(Wide) : sizeof(Narrow)), wide};
+  }
+  /// Item k, from outside a kernel.
   [[nodiscard]] Wide read(Context& context, std::int64_t k) const {
     return wide ? detail::read(context, static_cast<const Wide*>(data) + k)
                 : detail::read(context, static_cast<const Narrow*>(data) + k);
@@ -46,6 +50,10 @@ class Resident {
 using ResidentIndices = Resident<IndexReader>;
 using ResidentValues = Resident<ValueReader>;
 
+inline void convert(Context& context, ValueReader from, int n, double* to) {
+  stream(context, n, [=] ROOST_KERNEL(int i) { to[i] = from[i]; });
+}
+
 /// Writes n doubles from the device to `out`, from item `first` on.
 inline void deliver(Context& context, const double* from, int n, const Output& out, std::int64_t first = 0) {
   if (out.item_bytes() == 8) {
@@ -62,6 +70,15 @@ ROOST_INLINE bool is_outside(std::int64_t index, int size) { return index < 0 ||
 
 inline InputError not_finite(const char* array, std::int64_t index, double value) {
   return InputError(text(array, "[", index, "] is ", value, "; every value must be finite"));
+}
+
+inline void require_finite(Context& context, const char* array, ValueReader values, std::int64_t size) {
+  for (std::int64_t first = 0; first < size; first += 1 << 30) {
+    const ValueReader part = values.from(first);
+    const int bad = first_where(context, static_cast<int>(smaller<std::int64_t>(size - first, 1 << 30)),
+                                [=] ROOST_KERNEL(int k) { return !is_finite(part[k]); });
+    if (bad >= 0) throw not_finite(array, first + bad, part.read(context, bad));
+  }
 }
 
 inline InputError out_of_range(const char* array, std::int64_t index, std::int64_t value, std::int64_t size,

@@ -45,6 +45,21 @@ ROOST_INLINE To same_bits(From from) {
   return to;
 }
 
+/// floor(log2(value)), for a value that is not negative.
+ROOST_INLINE int binary_exponent(double value) { return static_cast<int>(same_bits<std::uint64_t>(value) >> 52) - 1023; }
+ROOST_INLINE double power_of_two(int exponent) {
+  return same_bits<double>(static_cast<std::uint64_t>(exponent + 1023) << 52);
+}
+
+/// 1 / value to within an ulp or two, for a normal value.
+ROOST_INLINE float quick_reciprocal(float value) {
+#ifdef __CUDA_ARCH__
+  return __fdividef(1, value);
+#else
+  return 1 / value;
+#endif
+}
+
 /// The first index in [low, high) whose item is not less than `key`, or `high`.
 template <class T>
 ROOST_INLINE int first_not_less(const T* sorted, int low, int high, T key) {
@@ -66,7 +81,7 @@ ROOST_INLINE int group_of(const int* start, int groups, int item) {
 
 /// N numbers with element-wise arithmetic: one row of several right-hand sides, or several sums.
 template <class T, int N>
-struct alignas(sizeof(T) * N % 16 == 0 ? 16 : sizeof(T)) Vec {
+struct alignas(sizeof(T) * N % 16 == 0 ? 16 : alignof(T)) Vec {
   T item[N];
 
   ROOST_INLINE T& operator[](int k) { return item[k]; }
@@ -129,6 +144,27 @@ struct ListView {
 struct RowShape {
   const int* start = nullptr;
   int team_size = 1;  ///< threads for a usual row on a GPU, a power of two up to 32
+};
+
+/// A team of one thread. A team works on one item, as thread `lane` of `size`, and all of it must make each call.
+struct Solo {
+  static constexpr int lane = 0, size = 1;
+  ROOST_INLINE static bool leads() { return true; }
+  template <class T>
+  ROOST_INLINE static T sum(T value) {
+    return value;
+  }
+  template <class T>
+  ROOST_INLINE static T max(T value) {
+    return value;
+  }
+  template <class T>
+  ROOST_INLINE static T min(T value) {
+    return value;
+  }
+  ROOST_INLINE static bool any(bool value) { return value; }
+  /// Makes the team's earlier writes visible to all of it.
+  ROOST_INLINE static void sync() {}
 };
 
 /// Which of several threads this is, when they split the terms of one sum.

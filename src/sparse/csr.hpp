@@ -1,6 +1,7 @@
 #pragma once
 
-#include "runtime/backend.hpp"
+#include "roost/matrix.hpp"
+#include "runtime/item_set.hpp"
 
 namespace roost::detail::ROOST_BACKEND {
 
@@ -25,8 +26,8 @@ struct CsrView {
   [[nodiscard]] ROOST_INLINE int length(int i) const { return start[i + 1] - start[i]; }
 
   /// f(p) for this thread's share of the entries p of row i.
-  template <class F>
-  ROOST_KERNEL void each(const Team& team, int i, F f) const {
+  template <class T, class F>
+  ROOST_KERNEL void each(const T& team, int i, F f) const {
     for (int p = start[i] + team.lane, end = start[i + 1]; p < end; p += team.size) f(p);
   }
 
@@ -42,5 +43,29 @@ struct Csr {
     return {rows, cols, static_cast<int>(column.size()), start.data(), column.data(), value.data()};
   }
 };
+
+inline HostCsr download(Context& context, CsrView A) {
+  return {A.rows, A.cols, to_host(context, A.start, A.rows + 1), to_host(context, A.column, A.entries),
+          to_host(context, A.value, A.entries)};
+}
+
+/// f(i, (A x)_i) for each row.
+template <class Vector, class F>
+void for_each_product(Context& context, CsrView A, Vector x, F f) {
+  for_each_row(context, Items{A.rows}, A.shape(), [=] ROOST_KERNEL(const Team& team, int i) {
+    double sum = 0;
+    A.each(team, i, [&](int p) { sum += A.value[p] * x[A.column[p]]; });
+    sum = team.sum(sum);
+    if (team.leads()) f(i, sum);
+  });
+}
+
+/// Inserts the columns of these rows into the set.
+inline void insert_neighbours(Context& context, CsrView A, Items rows, const ItemSet& set) {
+  const ItemSet::View view = set.view();
+  collect(context, rows, A.shape(1), set.list(), [=] ROOST_KERNEL(const Team& team, int i, Appender& list) {
+    A.each(team, i, [&](int p) { view.insert(A.column[p], list); });
+  });
+}
 
 }  // namespace roost::detail::ROOST_BACKEND

@@ -25,15 +25,9 @@ void multiply_rows(Context& context, CsrView A, Values x, Output y) {
   require_length("x", x.size(), A.cols, "columns");
   require_length("y", y.size(), A.rows, "rows");
   const ResidentValues resident(context, x);
-  const ValueReader in = resident.reader();
   const Buffer<double> product(context, A.rows);
   double* out = product.data();
-  for_each_row(context, Items{A.rows}, A.shape(), [=] ROOST_KERNEL(const Team& team, int i) {
-    double sum = 0;
-    A.each(team, i, [&](int p) { sum += A.value[p] * in[A.column[p]]; });
-    sum = team.sum(sum);
-    if (team.leads()) out[i] = sum;
-  });
+  for_each_product(context, A, resident.reader(), [=] ROOST_KERNEL(int i, double sum) { out[i] = sum; });
   deliver(context, out, A.rows, y);
 }
 
@@ -81,10 +75,7 @@ class StoredMatrix final : public MatrixCore {
     require_length("whole", whole.size(), positions(), "positions in the matrix");
     deliver(*context_, given(), positions(), whole);
   }
-  HostCsr to_csr() override {
-    const Csr& A = store_.structure.matrix;
-    return {A.rows, A.cols, A.start.to_host(), A.column.to_host(), A.value.to_host()};
-  }
+  HostCsr to_csr() override { return download(*context_, csr()); }
   void multiply(Values x, Output y) override { multiply_rows(*context_, csr(), x, y); }
 
  private:

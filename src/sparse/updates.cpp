@@ -187,8 +187,7 @@ void assign_whole(Store& store, Values whole) {
   require_length("whole", whole.size(), n, "positions in the matrix");
   const ResidentValues resident(store.context, whole);
   const ValueReader value = resident.reader();
-  const int bad = first_where(store.context, n, [=] ROOST_KERNEL(int p) { return !is_finite(value[p]); });
-  if (bad >= 0) throw not_finite("whole", bad, value.read(store.context, bad));
+  require_finite(store.context, "whole", value, n);
   commit(store, {n, nullptr, value});
 }
 

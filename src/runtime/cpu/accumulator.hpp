@@ -12,8 +12,8 @@ namespace roost::detail::cpu {
 /// Builds and refreshes a sparse matrix whose rows are sums of (column, 64-bit integer) terms. Integers add up to the
 /// same bits in any order, so a row's values do not depend on how its terms were spread over threads.
 ///
-/// terms(team, share, row, sink) calls sink.add(column, term) for its share of the row's terms, and returns what the
-/// integer 1 is worth. A sink with `wants_values` false ignores the terms' values.
+/// terms(team, share, row, sink) calls sink.add(column, term) for its share of the row's terms, and returns a
+/// function that makes a value of (column, sum). A sink with `wants_values` false ignores the terms' values.
 class Accumulator {
  public:
   Accumulator() = default;
@@ -46,9 +46,9 @@ class Accumulator {
 #pragma omp for schedule(guided, 8)
       for (int k = 0; k < n; ++k) {
         const int row = rows[k];
-        const double unit = terms(Team{}, Share{}, row, sink);
+        const auto unit = terms(Team{}, Share{}, row, sink);
         for (int p = start[row]; p < start[row + 1]; ++p) {
-          value[p] = unit * static_cast<double>(std::exchange(sink.cell[column[p]], 0));
+          value[p] = unit(column[p], std::exchange(sink.cell[column[p]], 0));
         }
       }
     }

@@ -44,26 +44,7 @@ void store_shared(T* item, T value) {
   std::atomic_ref(*item).store(value, std::memory_order_relaxed);
 }
 
-/// The threads that work on one item: thread `lane` of `size`. Each of them must make each call.
-struct Team {
-  static constexpr int lane = 0, size = 1;
-  static bool leads() { return true; }
-  template <class T>
-  static T sum(T value) {
-    return value;
-  }
-  template <class T>
-  static T max(T value) {
-    return value;
-  }
-  template <class T>
-  static T min(T value) {
-    return value;
-  }
-  static bool any(bool value) { return value; }
-  /// Makes the team's earlier writes visible to all of it.
-  static void sync() {}
-};
+using Team = Solo;
 /// The threads of `together`.
 using Crew = Team;
 

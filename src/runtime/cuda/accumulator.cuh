@@ -35,10 +35,6 @@ struct Table {
 
   /// The column's cell, which is claimed if it is new; -1 if the table is full.
   __device__ int insert(int wanted) const {
-    if (!Hashed) {
-      column[wanted] = wanted;
-      return wanted;
-    }
     for (int cell = home(wanted), probes = 0;; cell = (cell + 1) & (size - 1)) {
       const int found = atomicCAS(column + cell, no_column, wanted);
       if (found == wanted || found == no_column) return cell;
@@ -47,7 +43,7 @@ struct Table {
   }
 
   __device__ void add(int to, std::int64_t term) const {
-    const int cell = P == Pass::refresh && Hashed ? find(to) : insert(to);
+    const int cell = !Hashed ? column[to] = to : P == Pass::refresh ? find(to) : insert(to);
     if (!wants_values || term == 0) return;
     const auto low_bits = static_cast<unsigned>(term);
     const bool carry = atomicAdd(low + cell, low_bits) + low_bits < low_bits;
@@ -62,9 +58,8 @@ struct Table {
     if (share.index == 0) *overflowed = 0;
   }
 
-  [[nodiscard]] __device__ double value(int cell) const {
-    return static_cast<double>(static_cast<std::int64_t>(std::uint64_t{load_shared(high + cell)} << 32 |
-                                                         load_shared(low + cell)));
+  [[nodiscard]] __device__ std::int64_t sum(int cell) const {
+    return static_cast<std::int64_t>(std::uint64_t{load_shared(high + cell)} << 32 | load_shared(low + cell));
   }
 
   /// The cells in use among these, counted by one warp.
@@ -85,16 +80,13 @@ struct AccumulatorTarget {
   int longer_than;  ///< rows up to this length belong to a smaller table
 };
 
-template <Pass P, class T>
-__device__ void write_hashed_row(const T& table, Share share, int first, int length, double unit,
+template <Pass P, class T, class Unit>
+__device__ void write_hashed_row(const T& table, Share share, int first, int length, Unit unit,
                                  const AccumulatorTarget& to) {
-  if (P == Pass::refresh) {
-    for (int p = first + share.index; p < first + length; p += share.count) {
-      to.value[p] = unit * table.value(table.find(to.column[p]));
-    }
-    return;
+  for (int p = first + share.index; P == Pass::refresh && p < first + length; p += share.count) {
+    to.value[p] = unit(to.column[p], table.sum(table.find(to.column[p])));
   }
-  for (int cell = share.index; cell < table.size; cell += share.count) {
+  for (int cell = share.index; P == Pass::fill && cell < table.size; cell += share.count) {
     const int column = table.column[cell];
     if (column == no_column) continue;
     int rank = 0;
@@ -103,7 +95,7 @@ __device__ void write_hashed_row(const T& table, Share share, int first, int len
       rank += (four.x < column) + (four.y < column) + (four.z < column) + (four.w < column);
     }
     to.column[first + rank] = column;
-    to.value[first + rank] = unit * table.value(cell);
+    to.value[first + rank] = unit(column, table.sum(cell));
   }
 }
 
@@ -138,7 +130,7 @@ __global__ void __launch_bounds__(block_size) hashed_rows_kernel(Items rows, Ter
       for (int p = first + share.index; p < first + length; p += share.count) table.insert(to.column[p]);
       sync();
     }
-    const double unit = terms(Team(warp_size), share, row, table);
+    const auto unit = terms(Team(warp_size), share, row, table);
     sync();
     if (P != Pass::count) {
       write_hashed_row<P>(table, share, first, length, unit, to);
@@ -168,7 +160,7 @@ __global__ void __launch_bounds__(block_size)
     if (P == Pass::count ? to.count[row] != too_long : to.start[row + 1] - to.start[row] <= to.longer_than) continue;
     table.clear(share);
     __syncthreads();
-    const double unit = terms(warp, share, row, table);
+    const auto unit = terms(warp, share, row, table);
     __syncthreads();
     const int used = table.used(begin, end);
     if (warp.leads()) of_warp[w] = used;
@@ -183,7 +175,7 @@ __global__ void __launch_bounds__(block_size)
         const bool present = cell < end && load_shared(table.column + cell) != no_column;
         const unsigned others = __ballot_sync(whole_warp, present);
         const int at = p + __popc(others & ((1U << warp.lane) - 1));
-        if (present) to.column[at] = cell, to.value[at] = unit * table.value(cell);
+        if (present) to.column[at] = cell, to.value[at] = unit(cell, table.sum(cell));
         p += __popc(others);
       }
     }

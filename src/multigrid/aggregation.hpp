@@ -1,0 +1,15 @@
+#pragma once
+
+#include "multigrid/links.hpp"
+
+namespace roost::detail::ROOST_BACKEND {
+
+struct Aggregates {
+  Buffer<int> of_row;  ///< -1 for a row that needs none
+  int count = 0;
+};
+
+/// Groups strongly linked rows around roots that are at least three links apart (Bell, Dalton and Olson, 2012).
+Aggregates aggregate(Context& context, Links links);
+
+}  // namespace roost::detail::ROOST_BACKEND

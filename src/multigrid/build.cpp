@@ -1,0 +1,160 @@
+// Builds a hierarchy: the levels in double precision first, then their order, then their compact forms.
+#include "multigrid/aggregation.hpp"
+#include "multigrid/hierarchy.hpp"
+#include "multigrid/slice_layout.hpp"
+#include "roost/matrix.hpp"
+
+namespace roost::detail::ROOST_BACKEND {
+
+namespace {
+
+constexpr int most_levels = 24;
+
+struct OffDiagonal {
+  CsrView A;
+  [[nodiscard]] ROOST_KERNEL int length(int i) const { return A.length(i) - 1; }
+  [[nodiscard]] ROOST_KERNEL int column(int i, int k) const {
+    const int j = A.column[A.start[i] + k];
+    return j < i ? j : A.column[A.start[i] + k + 1];
+  }
+};
+
+struct ProlongationPattern {
+  const Weights* P;
+  [[nodiscard]] ROOST_KERNEL int length(int i) const { return P[i].length(); }
+  [[nodiscard]] ROOST_KERNEL int column(int i, int k) const { return P[i].column(k); }
+};
+
+struct RestrictionPattern {
+  const int *start, *member;
+  [[nodiscard]] ROOST_KERNEL int length(int i) const { return start[i + 1] - start[i]; }
+  [[nodiscard]] ROOST_KERNEL int column(int i, int k) const { return member[start[i] + k]; }
+};
+
+/// Gives the level its transfer and returns the next operator, or nothing where coarsening stalls.
+Csr coarsen(Context& context, Level& level, MultigridSettings settings) {
+  const Side side = settings.symmetric ? Side::given : Side::symmetric_part;
+  Aggregates aggregates = aggregate(context, {level.A, side});
+  const int count = aggregates.count;
+  if (count == 0 || count > 0.9 * level.A.rows || count >= Weights::none) return {};
+  Transfer& down = level.down;
+  down.aggregate = std::move(aggregates.of_row);
+  if (!settings.symmetric) down.left = Buffer<Weights>(context, level.A.rows);
+
+  // Smoothing fills the coarse operator in where a few links lead everywhere, as in a power-law graph.
+  const std::int64_t modest = larger<std::int64_t>(level.A.entries / 4 * 3, 20000);
+  for (const double damping : {settings.careful ? 1.0 : knob("OMEGA", 1.5), 0.0}) {
+    down.damping = damping;
+    down.right = choose_columns(context, smoothing_of(level, side));
+    down.members = transpose(context, down.right, count);
+    Buffer<int> starts = coarse_row_starts(context, level, count, damping > 0 ? modest : max_matrix_size);
+    if (starts.empty()) continue;
+    weigh_rows(context, level, Items{level.A.rows});
+    if (!settings.symmetric) weigh_columns(context, level, Items{level.A.rows});
+    return coarse_operator(context, level, std::move(starts));
+  }
+  return {};
+}
+
+/// Whether neighbouring rows mostly have distant columns, so that a slice's gathers would share little.
+bool is_scattered(Context& context, CsrView A) {
+  if (A.rows < 20000) return false;
+  constexpr int samples = 4096;
+  const Sums<1> jumps = total<1>(context, samples, [=] ROOST_KERNEL(int k) {
+    const int i = 1 + static_cast<int>(k * std::int64_t{1000003} % (A.rows - 1));
+    const int first = abs(A.column[A.start[i]] - A.column[A.start[i - 1]]);
+    const int last = abs(A.column[A.start[i + 1] - 1] - A.column[A.start[i] - 1]);
+    return Sums<1>{(first > 32 ? 0.5 : 0) + (last > 32 ? 0.5 : 0)};
+  });
+  return jumps[0] > knob("SCATTER", 0.5) * samples;
+}
+
+/// Orders a level's rows by the place of their aggregate. Done from the top down, this follows a space-filling curve.
+void renumber(Context& context, Level& level, const Level& coarse) {
+  const int n = level.A.rows;
+  const int last = coarse.A.rows;
+  const int* of_row = level.down.aggregate.data();
+  const Numbering above = coarse.numbering();
+  Buffer<int> keys =
+      tabulate<int>(context, n, [=] ROOST_KERNEL(int i) { return of_row[i] < 0 ? last : above.place_of(of_row[i]); });
+  level.row = sequence(context, n);
+  sort_pairs(context, keys, level.row, last);
+  level.place = std::move(keys);
+  int* place = level.place.data();
+  const int* row = level.row.data();
+  for_each(context, n, [=] ROOST_KERNEL(int p) { place[row[p]] = p; });
+}
+
+double unit_for(Context& context, const Level& level) {
+  const RowNorm* norm = level.norm.data();
+  const Sums<2> sums = total<2>(context, level.A.rows, [=] ROOST_KERNEL(int i) {
+    const double counts = norm[i].l1() == 0 ? 0 : norm[i].pins() ? 1e-12 : 1;
+    return Sums<2>{counts * binary_exponent(norm[i].l1()), counts};
+  });
+  return std::exp2(sums[1] > 0 ? -std::round(sums[0] / sums[1]) : 0);
+}
+
+void make_compact(Context& context, Hierarchy& hierarchy, int l) {
+  Level& level = hierarchy.levels[l];
+  const CsrView A = level.A;
+  const Numbering own = level.numbering();
+  // The finest operator also serves the Krylov methods, which need floats.
+  level.compact =
+      lay_out(context, OffDiagonal{A}, own, own, {A.rows, A.rows, A.entries - A.rows, l == 0 || hierarchy.settings.careful});
+  level.compact.row_sum = Buffer<float>(context, A.rows);
+  level.scale = Buffer<std::uint16_t>(context, A.rows);
+  if (l > 0 && A.rows > untracked_rows) level.changed = ItemSet(context, A.rows);
+  if (!level.is_last()) {
+    const Level& coarse = hierarchy.levels[l + 1];
+    Transfer& down = level.down;
+    const std::int64_t entries = std::ssize(down.members.item);
+    down.P = lay_out(context, ProlongationPattern{down.right.data()}, own, coarse.numbering(),
+                     {A.rows, coarse.A.rows, entries, false});
+    down.R = lay_out(context, RestrictionPattern{down.members.start.data(), down.members.item.data()},
+                     coarse.numbering(), own, {coarse.A.rows, A.rows, entries, false});
+    if (!down.left.empty()) down.reached = ItemSet(context, A.rows);
+    pack_restriction(context, level, coarse, {coarse.A.rows, coarse.row.data()});
+  }
+  pack_rows(context, hierarchy, l, {A.rows, own.row});
+}
+
+}  // namespace
+
+Sweeps Hierarchy::sweeps(int level) const {
+  // Chebyshev weights need a real spectrum.
+  const auto k = [](const char* n, double d) { return static_cast<float>(knob(n, d)); };
+  if (!settings.symmetric) {
+    const float weight = settings.careful ? 1.2F : k("FLAT", 1.7);
+    return {settings.careful ? 3 : int(level ? k("NC", 2) : k("NF", 1)), {weight, weight, weight}};
+  }
+  const int count = settings.careful ? 3 : int(level == 0 ? k("NF", 1) : level == 1 ? k("N1", 2) : k("NC", 2));
+  if (count == 3) return {3, {1.05F, 1.7F, 4.6F}};
+  return count == 1 ? Sweeps{1, {k("W", 1.7)}} : Sweeps{2, {k("W1", 1.12), k("W2", 3.1)}};
+}
+
+Hierarchy build_hierarchy(Context& context, CsrView A, MultigridSettings settings) {
+  Hierarchy hierarchy{settings};
+  std::vector<Level>& levels = hierarchy.levels;
+  levels.push_back({A});
+  while (true) {
+    Level& level = levels.back();
+    level.norm = Buffer<RowNorm>(context, level.A.rows);
+    const bool is_dense = levels.size() > 1 && level.A.rows <= dense_rows;
+    if (is_dense) hierarchy.inverse = Buffer<float>(context, static_cast<std::size_t>(level.A.rows) * level.A.rows);
+    Csr coarse = is_dense || levels.size() == most_levels ? Csr{} : coarsen(context, level, settings);
+    if (coarse.rows == 0) break;
+    levels.push_back({coarse.view(), std::move(coarse)});
+  }
+  weigh_rows(context, levels.back(), Items{levels.back().A.rows});
+  hierarchy.unit = unit_for(context, levels[0]);
+
+  const int count = static_cast<int>(levels.size());
+  if (is_scattered(context, A)) {
+    for (int l = count - 2; l >= 0; --l) renumber(context, levels[l], levels[l + 1]);
+  }
+  for (int l = 0; l < count; ++l) make_compact(context, hierarchy, l);
+  invert_last_level(context, hierarchy);
+  return hierarchy;
+}
+
+}  // namespace roost::detail::ROOST_BACKEND

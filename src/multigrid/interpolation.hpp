@@ -1,0 +1,81 @@
+// The prolongation P of smoothed aggregation (Vaněk, Mandel and Brezina, 1996), cut to four entries a row.
+#pragma once
+
+#include "multigrid/links.hpp"
+
+namespace roost::detail::ROOST_BACKEND {
+
+/// A row of P: up to four aggregates, its own first, with weights in 64ths. These are exact in bfloat16, and a row's
+/// sum is kept exactly, so constants pass through unharmed.
+struct alignas(16) Weights {
+  static constexpr int most = 4, bits = 7, one = 64;
+  static constexpr int none = (1 << (32 - bits)) - 1;  ///< the column of an unused entry; those come last
+  std::uint32_t word[most];
+
+  [[nodiscard]] ROOST_INLINE int column(int k) const { return static_cast<int>(word[k] >> bits); }
+  [[nodiscard]] ROOST_INLINE int weight(int k) const { return static_cast<int>(word[k] % (1U << bits)); }
+  ROOST_INLINE void set(int k, int to_column, int to_weight) {
+    word[k] = static_cast<std::uint32_t>(to_column) << bits | static_cast<std::uint32_t>(to_weight);
+  }
+  [[nodiscard]] ROOST_INLINE int length() const {
+    return (column(0) != none) + (column(1) != none) + (column(2) != none) + (column(3) != none);
+  }
+  [[nodiscard]] ROOST_INLINE int weight_of(int wanted) const {
+    int found = 0;
+    ROOST_UNROLL
+    for (int k = 0; k < most; ++k) found += column(k) == wanted ? weight(k) : 0;
+    return found;
+  }
+};
+
+/// One Jacobi step on the aggregates' indicator functions, with weak links lumped into the diagonal. A row of P depends
+/// on that row of the matrix alone, which keeps a refresh local.
+struct Smoothing {
+  Links links;
+  const int* aggregate;
+  double damping;  ///< 0 leaves the aggregates unsmoothed
+  double lump, drop;
+
+  /// New weights for the columns of `row`. What other aggregates would get is spread over these.
+  [[nodiscard]] ROOST_KERNEL Weights weigh(const Team& team, int i, Weights row, const RowProfile& profile) const {
+    enum { weak = Weights::most, strong, assigned, sums };
+    Sums<sums> sum{};
+    links.A.each(team, i, [&](int p) {
+      const int j = links.A.column[p];
+      const double link = j == i ? 0 : -profile.sign * links.value(i, p);
+      const double kept = link >= lump * profile.top ? link : 0;
+      const int to = aggregate[j];
+      sum[weak] += link - kept;
+      sum[strong] += kept;
+      sum[assigned] += to >= 0 ? kept : 0;
+      ROOST_UNROLL
+      for (int k = 0; k < Weights::most; ++k) sum[k] += row.column(k) == to ? kept : 0;
+    });
+    sum = team.sum(sum);
+    const double diagonal = larger(profile.diagonal - sum[weak], 0.0);
+    const double norm = larger(diagonal + sum[strong], 2 * diagonal);
+    const double step = norm > 0 ? damping / norm : 0;
+    const double own = 1 - step * diagonal;
+    const double row_sum = profile.is_dominant() || row.column(0) == Weights::none
+                               ? 0
+                               : smaller(own + step * sum[assigned], 1.0) * Weights::one;
+    const double to_weight = row_sum * step / (own + step * (sum[0] + sum[1] + sum[2] + sum[3]));
+    int left = static_cast<int>(row_sum + 0.5);
+    ROOST_UNROLL
+    for (int k = 1; k < Weights::most; ++k) {
+      const int weight = static_cast<int>(to_weight * sum[k] + 0.5);
+      row.set(k, row.column(k), weight);
+      left -= weight;
+    }
+    row.set(0, row.column(0), larger(left, 0));
+    return row;
+  }
+};
+
+/// The pattern of P: for each row its own aggregate, and the three others that it is most strongly linked to.
+Buffer<Weights> choose_columns(Context& context, Smoothing smoothing);
+
+/// The pattern of Pᵀ: for each aggregate, the rows that have it as a column.
+Groups transpose(Context& context, const Buffer<Weights>& P, int aggregates);
+
+}  // namespace roost::detail::ROOST_BACKEND

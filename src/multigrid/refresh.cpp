@@ -1,0 +1,146 @@
+// Computes a hierarchy's values on its fixed patterns. Each kernel takes a set of rows, and a row's result does not
+// depend on the set, so a partial refresh gives the same bits as a full one or a build on these patterns.
+#include "multigrid/hierarchy.hpp"
+
+namespace roost::detail::ROOST_BACKEND {
+
+namespace {
+
+/// A row pins its unknown if its diagonal is this many times the rest.
+constexpr double pinning_ratio = 1e6;
+
+/// Inserts the aggregates whose coarse rows depend on these fine rows: those in P's rows for them and their neighbours.
+void mark_coarse_rows(Context& context, const Level& fine, Items rows, const ItemSet& coarse) {
+  const CsrView A = fine.A;
+  const Weights* P = fine.down.right.data();
+  const ItemSet::View set = coarse.view();
+  collect(context, rows, A.shape(1), coarse.list(), [=] ROOST_KERNEL(const Team& team, int i, Appender& list) {
+    A.each(team, i, [&](int p) {
+      const Weights row = P[A.column[p]];
+      ROOST_UNROLL
+      for (int k = 0; k < Weights::most; ++k) {
+        if (row.column(k) != Weights::none) set.insert(row.column(k), list);
+      }
+    });
+  });
+}
+
+/// Every row, in the order of the compact forms, whose writes then lie together.
+Items all_rows(const Level& level) { return {level.A.rows, level.row.data()}; }
+
+/// Renews level l and those below it. `rows` changed; without a count, all did.
+void refresh_from(Context& context, Hierarchy& hierarchy, int l, Items rows) {
+  Level& level = hierarchy.levels[l];
+  const bool partial = rows.count != nullptr;
+  weigh_rows(context, level, rows);
+  pack_rows(context, hierarchy, l, rows);
+  if (level.is_last()) return invert_last_level(context, hierarchy);
+
+  if (!level.down.left.empty()) {
+    if (partial) insert_neighbours(context, level.A, rows, level.down.reached);
+    weigh_columns(context, level, partial ? level.down.reached.items() : rows);
+    if (partial) level.down.reached.clear(context);
+  }
+  const Level& coarse = hierarchy.levels[l + 1];
+  const bool tracked = partial && coarse.A.rows > untracked_rows;
+  if (tracked) mark_coarse_rows(context, level, rows, coarse.changed);
+  const Items coarse_rows = tracked ? coarse.changed.items() : all_rows(coarse);
+  refresh_coarse_operator(context, level, coarse.A, coarse_rows);
+  pack_restriction(context, level, coarse, coarse_rows);
+  refresh_from(context, hierarchy, l + 1, coarse_rows);
+  if (tracked) coarse.changed.clear(context);
+}
+
+}  // namespace
+
+Smoothing smoothing_of(const Level& level, Side side) {
+  return {{level.A, side}, level.down.aggregate.data(), level.down.damping, knob("LUMP", 0.1), knob("DROP", 0.025)};
+}
+
+void weigh_rows(Context& context, Level& level, Items rows) {
+  const Smoothing smoothing = smoothing_of(level, Side::given);
+  RowNorm* norm = level.norm.data();
+  Weights* P = level.down.right.data();
+  for_each_row(context, rows, level.A.shape(8), [=] ROOST_KERNEL(const Team& team, int i) {
+    const RowProfile profile = smoothing.links.profile(team, i);
+    if (team.leads()) norm[i] = {profile.diagonal + profile.rest, profile.diagonal > pinning_ratio * profile.rest};
+    if (!P) return;
+    const Weights row = smoothing.weigh(team, i, P[i], profile);
+    if (team.leads()) P[i] = row;
+  });
+}
+
+void weigh_columns(Context& context, Level& level, Items rows) {
+  const Smoothing smoothing = smoothing_of(level, Side::transposed);
+  const Weights* P = level.down.right.data();
+  Weights* left = level.down.left.data();
+  for_each_row(context, rows, level.A.shape(), [=] ROOST_KERNEL(const Team& team, int i) {
+    const Weights row = smoothing.weigh(team, i, P[i], smoothing.links.profile(team, i));
+    if (team.leads()) left[i] = row;
+  });
+}
+
+void pack_rows(Context& context, const Hierarchy& hierarchy, int l, Items rows) {
+  const Level& level = hierarchy.levels[l];
+  const CsrView A = level.A;
+  const Numbering numbering = level.numbering();
+  const RowWriter compact = level.compact.writer();
+  const RowWriter prolongation = level.down.P.writer();
+  const Weights* P = level.down.right.data();
+  const RowNorm* norm = level.norm.data();
+  float* row_sum = level.compact.row_sum.data();
+  std::uint16_t* scale = level.scale.data();
+  const double unit = hierarchy.unit;
+  const Sweeps sweeps = hierarchy.sweeps(l);
+  // A sweep with the weight 1 solves a dominant row.
+  const double dominant_divisor = sweeps.count == 1 ? sweeps.weight[0] : 1;
+  for_each_row(context, rows, A.shape(8), [=] ROOST_KERNEL(const Team& team, int i) {
+    const int place = numbering.place_of(i);
+    const int first = A.start[i];
+    const double l1 = norm[i].l1();
+    const double factor = norm[i].factor(unit);
+    Sums<2> sums{};
+    A.each(team, i, [&](int p) {
+      const int j = A.column[p];
+      sums += {A.value[p], j == i ? A.value[p] : 0};
+      if (j != i) compact.put(place, p - first - (j > i), static_cast<float>(factor * A.value[p]));
+    });
+    sums = team.sum(sums);
+    if (!team.leads()) return;
+    const RowProfile profile{sums[1] < 0 ? -1.0 : 1.0, fabs(sums[1]), l1 - fabs(sums[1])};
+    const double divisor = l1 == 0 ? 1 : factor * l1 * (profile.is_dominant() ? dominant_divisor : 1);
+    row_sum[place] = static_cast<float>(factor * sums[0]);
+    scale[place] = to_bfloat16(static_cast<float>(profile.sign / divisor));
+    if (!P) return;
+    const Weights row = P[i];
+    ROOST_UNROLL
+    for (int k = 0; k < Weights::most; ++k) {
+      if (row.column(k) != Weights::none) prolongation.head.put(place, k, row.weight(k) * (1.0F / Weights::one));
+    }
+  });
+}
+
+void pack_restriction(Context& context, const Level& fine, const Level& coarse, Items rows) {
+  const Transfer& down = fine.down;
+  const CsrView R{coarse.A.rows, fine.A.rows, static_cast<int>(down.members.item.size()), down.members.start.data(),
+                  down.members.item.data()};
+  const Weights* left = (down.left.empty() ? down.right : down.left).data();
+  const Numbering numbering = coarse.numbering();
+  const RowWriter compact = down.R.writer();
+  for_each_row(context, rows, R.shape(8), [=] ROOST_KERNEL(const Team& team, int i) {
+    const int place = numbering.place_of(i);
+    R.each(team, i, [&](int p) {
+      compact.put(place, p - R.start[i], left[R.column[p]].weight_of(i) * (1.0F / Weights::one));
+    });
+  });
+}
+
+void refresh_all(Context& context, Hierarchy& hierarchy) {
+  refresh_from(context, hierarchy, 0, all_rows(hierarchy.levels[0]));
+}
+
+void refresh_rows(Context& context, Hierarchy& hierarchy, Items changed) {
+  hierarchy.partial_refresh.run(context, [&] { refresh_from(context, hierarchy, 0, changed); });
+}
+
+}  // namespace roost::detail::ROOST_BACKEND

@@ -1,0 +1,214 @@
+#include "solve/engine.hpp"
+
+#include <optional>
+
+#include "solve/history.hpp"
+#include "solve/krylov.hpp"
+#include "solve/system.hpp"
+
+namespace roost::detail::ROOST_BACKEND {
+
+namespace {
+
+/// Later right-hand sides share the histories of earlier ones, so memory does not grow with their number.
+constexpr int most_histories = 4 * batch_size;
+
+class DeviceEngine final : public Engine {
+ public:
+  DeviceEngine(Store& store, bool transposed) : context_(store.context), system_{store, transposed} {}
+
+  Change follow() override {
+    Store& store = system_.store;
+    const ChangedRows rows = store.log.read(context_, cursor_);
+    if (std::exchange(pattern_version_, store.pattern_version) != store.pattern_version) {
+      drop_hierarchy();
+      system_.take_matrix();
+      follow_products(Items{n()});
+      return Change::kind;
+    }
+    if (rows.empty()) return Change::none;
+
+    bare_ = {};
+    system_.take_changes(rows);
+    const Items changed = rows.everything ? Items{n()} : system_.changed.items();
+    if (hierarchy_) rows.everything ? refresh_all(context_, *hierarchy_) : refresh_rows(context_, *hierarchy_, changed);
+    follow_products(changed);
+    const Traits before = traits();
+    system_.examine_changes(rows.everything);
+    system_.changed.clear(context_);
+    if (traits().acts_symmetric == before.acts_symmetric && traits().zero_diagonal == before.zero_diagonal) {
+      return Change::values;
+    }
+    drop_hierarchy();
+    return Change::kind;
+  }
+
+  [[nodiscard]] Traits traits() const override { return system_.traits; }
+
+  void build(MultigridSettings settings) override {
+    drop_hierarchy();
+    hierarchy_ = build_hierarchy(context_, system_.A, settings);
+    reserve_width(context_, *hierarchy_, batch_.count > 0 ? batch_.width() : 1);
+  }
+
+  void drop_hierarchy() override {
+    krylov_.reset();
+    hierarchy_.reset();
+    bare_ = {};
+  }
+
+  void describe(Plan& plan) const override {
+    if (!hierarchy_) return;
+    plan.renumbered = !hierarchy_->levels[0].place.empty();
+    for (const Level& level : hierarchy_->levels) plan.levels.push_back({level.A.rows, level.A.entries});
+  }
+
+  HostCsr matrix_on_host() override { return download(context_, system_.A); }
+
+  void load(Values b, Values guess) override {
+    columns_ = static_cast<int>(b.size() / n());
+    b_.emplace(context_, b);
+    if (guess.size() > 0) guess_.emplace(context_, guess);
+    // A single b is checked on the way, before x is written.
+    if (columns_ > 1) require_finite(context_, "b", b_->reader(), b.size());
+    if (guess_) require_finite(context_, "guess", guess_->reader(), guess.size());
+  }
+
+  void unload() noexcept override {
+    b_.reset();
+    guess_.reset();
+    batch_.count = 0;
+  }
+
+  Residuals start(int first, int count) override {
+    first_ = first;
+    batch_.count = count;
+    if (hierarchy_) reserve_width(context_, *hierarchy_, batch_.width());
+    const FineView view = fine();
+    Measured measured;
+    for (int k = 0; k < count; ++k) {
+      Column& column = batch_.column[k];
+      History& history = history_of(k);
+      column.b = b_->reader().from(offset_of(k));
+      history.prepare(context_, n(), columns_ <= 2 ? History::most : 2, column);
+      const Sums<History::most> combination = history.fit(context_, view, column);
+      if (guess_ && column.plain_norm > 0) {
+        convert(context_, guess_->reader().from(offset_of(k)), n(), column.x);
+      } else {
+        Sums<3> sums = history.combine(context_, view, column, combination, k, batch_.width());
+        if (column.relative(sums[0], sums[1]).worst() > 1 + 1e-9 && !knob("WARM", 0)) {
+          sums = history.combine(context_, view, column, {}, k, batch_.width());
+        }
+        measured.residuals[k] = column.relative(sums[0], sums[1]);
+        measured.pins_unmet |= sums[2] > 0;
+      }
+      history.count = smaller(history.count, history.depth - 1);
+    }
+    for (int k = count; k < batch_size; ++k) batch_.column[k] = batch_.column[count - 1];
+    if (guess_ || count < batch_.width()) measured = measure(context_, view, batch_);
+    return with_pins_met(measured);
+  }
+
+  void restart(Method method) override {
+    if (!krylov_ || method != method_ || batch_.width() != width_) {
+      krylov_.reset();
+      method_ = method;
+      width_ = batch_.width();
+      krylov_ = method == Method::gmres ? make_gmres()
+                                        : (method == Method::cg ? make_cg : make_bicgstab)(context_, n(), width_);
+    }
+    krylov_->restart(problem());
+  }
+
+  Residuals step() override { return krylov_->step(problem()); }
+  [[nodiscard]] bool is_full() const override { return krylov_->is_full(); }
+
+  Residuals verify() override {
+    if (krylov_) krylov_->flush(problem());
+    const Measured measured = measure(context_, fine(), batch_);
+    return std::exchange(x_was_set_, false) && hierarchy_ ? with_pins_met(measured) : measured.residuals;
+  }
+
+  bool is_at_rounding_limit(int k) override {
+    return ROOST_BACKEND::is_at_rounding_limit(context_, system_.A, batch_.column[k]);
+  }
+
+  std::vector<double> residual_on_host(int k) override { return residual_of(context_, n(), batch_.column[k]).to_host(); }
+
+  std::vector<double> x_on_host(int k) override { return to_host(context_, batch_.column[k].x, n()); }
+
+  void set_x(int k, const std::vector<double>& x) override {
+    double* to = batch_.column[k].x;
+    x.empty() ? context_.fill(to, 0, n() * sizeof(double)) : context_.copy(to, x.data(), n() * sizeof(double));
+    x_was_set_ = true;
+  }
+
+  void finish(Output x, bool remember) override {
+    for (int k = 0; k < batch_.count; ++k) {
+      deliver(context_, batch_.column[k].x, n(), x, offset_of(k));
+      if (remember && batch_.column[k].plain_norm > 0) history_of(k).commit();
+    }
+  }
+
+  void precondition(Values r, Output z) override {
+    const ResidentValues resident(context_, r);
+    require_finite(context_, "r", resident.reader(), n());
+    const Buffer<double> answer(context_, n());
+    const double gain = gain_for(context_, fine(), resident.reader());
+    ROOST_BACKEND::precondition(context_, *hierarchy_, fine(), resident.reader(), gain, answer.data());
+    deliver(context_, answer.data(), n(), z);
+  }
+
+ private:
+  [[nodiscard]] int n() const { return system_.A.rows; }
+  [[nodiscard]] std::int64_t offset_of(int k) const { return std::int64_t{first_ + k} * n(); }
+  History& history_of(int k) { return histories_[(first_ + k) % most_histories]; }
+  Problem problem() { return {context_, *hierarchy_, fine(), batch_}; }
+
+  FineView fine() {
+    if (hierarchy_) {
+      const Level& level = hierarchy_->levels[0];
+      return {level.A, level.norm.data(), level.numbering(), level.scale.data(), hierarchy_->unit, level.u.data()};
+    }
+    if (bare_.norm.empty()) {
+      bare_ = {.A = system_.A, .norm = Buffer<RowNorm>(context_, n())};
+      weigh_rows(context_, bare_, Items{n()});
+    }
+    return {bare_.A, bare_.norm.data()};
+  }
+
+  void follow_products(Items rows) {
+    for (const History& history : histories_) history.follow(context_, system_.A, rows);
+  }
+
+  /// With identity and penalty rows solved first, the iteration never sees their asymmetry or their weight.
+  Residuals with_pins_met(const Measured& measured) {
+    if (!measured.pins_unmet) return measured.residuals;
+    for (int k = 0; k < batch_.count; ++k) meet_pins(context_, fine(), batch_.column[k]);
+    return measure(context_, fine(), batch_).residuals;
+  }
+
+  Context& context_;
+  System system_;
+  ChangeLog::Cursor cursor_ = 0;
+  int pattern_version_ = -1;
+  std::optional<Hierarchy> hierarchy_;
+  Level bare_;  ///< holds the rows' norms while there is no hierarchy
+  std::array<History, most_histories> histories_;
+
+  std::optional<ResidentValues> b_, guess_;
+  int columns_ = 0, first_ = 0;
+  Batch batch_;
+  bool x_was_set_ = false;
+  std::unique_ptr<Krylov> krylov_;
+  Method method_ = Method::automatic;
+  int width_ = 0;
+};
+
+}  // namespace
+
+std::unique_ptr<Engine> make_engine(MatrixCore& matrix, bool transposed) {
+  return std::make_unique<DeviceEngine>(store_of(matrix), transposed);
+}
+
+}  // namespace roost::detail::ROOST_BACKEND

@@ -1,0 +1,96 @@
+// The steps of a solve that run on the device. What to do next is decided on the host, in path.cpp.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <memory>
+#include <vector>
+
+#include "multigrid/settings.hpp"
+#include "roost/solver.hpp"
+#include "sparse/matrix_core.hpp"
+
+namespace roost::detail {
+
+/// The most right-hand sides that are solved together.
+inline constexpr int batch_size = 4;
+
+/// Relative norms: ‖r‖ / ‖b‖ and ‖D⁻¹r‖ / ‖D⁻¹b‖.
+struct Residual {
+  double plain = 0, scaled = 0;
+
+  /// The larger; infinite if either is not a number.
+  [[nodiscard]] double worst() const { return std::isnan(plain + scaled) ? HUGE_VAL : std::max(plain, scaled); }
+};
+using Residuals = std::array<Residual, batch_size>;
+
+inline Residual worst_of(const Residuals& residuals) {
+  return *std::ranges::max_element(residuals, {}, &Residual::worst);
+}
+
+struct Traits {
+  /// Up to rounding.
+  bool symmetric = true;
+  /// The same, once the unknowns of identity rows are known. Conjugate gradients need no more.
+  bool acts_symmetric = true;
+  bool zero_diagonal = false;
+
+  bool operator==(const Traits&) const = default;
+};
+
+enum class Change : std::uint8_t {
+  none,
+  values,  ///< the hierarchy, if there is one, has been refreshed
+  kind,    ///< the pattern or the traits are new, and the hierarchy is gone
+};
+
+/// Call each function inside a `Call`. After any exception but InputError, make a new engine.
+class Engine {
+ public:
+  virtual ~Engine() = default;
+
+  /// Takes in the matrix's changes since the last call.
+  virtual Change follow() = 0;
+  [[nodiscard]] virtual Traits traits() const = 0;
+  virtual void build(MultigridSettings settings) = 0;
+  virtual void drop_hierarchy() = 0;
+  /// Sets the plan's levels and order.
+  virtual void describe(Plan& plan) const = 0;
+  /// With a symmetric pattern and every diagonal entry.
+  virtual HostCsr matrix_on_host() = 0;
+
+  /// Takes the right-hand sides and the guess for the calls below, until `unload`. Throws InputError.
+  virtual void load(Values b, Values guess) = 0;
+  virtual void unload() noexcept = 0;
+  /// Sets x for a batch of columns. The result is an estimate, good up to rounding. Throws InputError.
+  virtual Residuals start(int first, int count) = 0;
+  /// Starts a Krylov method from the residual that `start` or `verify` left. GMRES takes a batch of one.
+  virtual void restart(Method method) = 0;
+  /// Applies the preconditioner once, and estimates the residuals.
+  virtual Residuals step() = 0;
+  /// Whether `verify` and `restart` must come before the next step.
+  [[nodiscard]] virtual bool is_full() const = 0;
+  /// Brings x up to date, computes its true residuals, and gives them to the Krylov method in place of its own.
+  virtual Residuals verify() = 0;
+  /// After `verify`: whether a column's componentwise backward error is at most 1e-14.
+  virtual bool is_at_rounding_limit(int column) = 0;
+  /// After `verify`: b - A x.
+  virtual std::vector<double> residual_on_host(int column) = 0;
+  virtual std::vector<double> x_on_host(int column) = 0;
+  /// An empty x stands for zero. Call `verify` next.
+  virtual void set_x(int column, const std::vector<double>& x) = 0;
+  /// After `verify`: writes the batch's answers and, with `remember`, keeps them for later starts.
+  virtual void finish(Output x, bool remember) = 0;
+
+  virtual void precondition(Values r, Output z) = 0;
+};
+
+namespace cpu {
+std::unique_ptr<Engine> make_engine(MatrixCore& matrix, bool transposed);
+}
+namespace gpu {
+std::unique_ptr<Engine> make_engine(MatrixCore& matrix, bool transposed);
+}
+
+}  // namespace roost::detail

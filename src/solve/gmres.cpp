@@ -1,0 +1,111 @@
+// Flexible GMRES (Saad, 1993) in double precision, on the system with its rows scaled by D⁻¹.
+#include "solve/krylov.hpp"
+
+namespace roost::detail::ROOST_BACKEND {
+
+namespace {
+
+double dot(Context& context, int n, const double* a, const double* b) {
+  return total<1>(context, n, [=] ROOST_KERNEL(int i) { return Sums<1>{a[i] * b[i]}; })[0];
+}
+
+void add_multiple(Context& context, int n, double* to, double factor, const double* from) {
+  stream(context, n, [=] ROOST_KERNEL(int i) { to[i] += factor * from[i]; });
+}
+
+/// Scales v to length 1, and returns its length before.
+double normalise(Context& context, int n, double* v) {
+  const double length = std::sqrt(dot(context, n, v, v));
+  const double factor = ratio_or_zero(1, length);
+  stream(context, n, [=] ROOST_KERNEL(int i) { v[i] *= factor; });
+  return length;
+}
+
+class Gmres final : public Krylov {
+ public:
+  void restart(const Problem& problem) override {
+    const FineView fine = problem.fine;
+    const Column column = problem.batch.column[0];
+    const int n = fine.A.rows;
+    basis_.clear();
+    directions_.clear();
+    triangle_.clear();
+    rotations_.clear();
+    // Fewer vectors for a large system: a gigabyte or two.
+    most_steps_ = std::clamp(100000000 / n, 16, 100);
+    basis_.push_back(residual_of(problem.context, n, column));
+    double* v = basis_[0].data();
+    const Sums<2> squares = total<2>(problem.context, n, [=] ROOST_KERNEL(int i) {
+      const RowResidual r(column, fine.norm[i], v[i], 0);
+      v[i] *= fine.norm[i].inverse() * column.gain;
+      return Sums<2>{r.sums[0], r.sums[1]};
+    });
+    start_ = column.relative(squares[0], squares[1]);
+    start_length_ = normalise(problem.context, n, v);
+    target_ = {start_length_};
+  }
+
+  Residuals step(const Problem& problem) override {
+    Context& context = problem.context;
+    const CsrView A = problem.fine.A;
+    const RowNorm* norm = problem.fine.norm;
+    const int n = A.rows;
+    const double* v = basis_.back().data();
+    double* z = directions_.emplace_back(context, n).data();
+    double* w = basis_.emplace_back(context, n).data();
+    stream(context, n, [=] ROOST_KERNEL(int i) { w[i] = v[i] / norm[i].inverse(); });
+    precondition(context, problem.hierarchy, problem.fine, {w}, 1, z);
+    for_each_product(context, A, z, [=] ROOST_KERNEL(int i, double Az) { w[i] = Az * norm[i].inverse(); });
+
+    const std::size_t j = rotations_.size();
+    std::vector<double>& h = triangle_.emplace_back();
+    for (std::size_t k = 0; k <= j; ++k) {
+      h.push_back(dot(context, n, w, basis_[k].data()));
+      add_multiple(context, n, w, -h[k], basis_[k].data());
+    }
+    const double below = normalise(context, n, w);
+    for (std::size_t k = 0; k < j; ++k) rotations_[k].apply(h[k], h[k + 1]);
+    const double pivot = std::hypot(h[j], below);
+    rotations_.push_back(pivot == 0 ? Rotation{0, 1} : Rotation{h[j] / pivot, below / pivot});
+    h[j] = pivot;
+    target_.push_back(0);
+    rotations_[j].apply(target_[j], target_[j + 1]);
+    // Only the scaled norm is known; the plain one is taken to fall alike.
+    const double fall = ratio_or_zero(std::abs(target_[j + 1]), start_length_);
+    return {Residual{fall * start_.plain, fall * start_.scaled}};
+  }
+
+  void flush(const Problem& problem) override {
+    const Column& column = problem.batch.column[0];
+    for (std::size_t j = triangle_.size(); j-- > 0;) {
+      const double y = ratio_or_zero(target_[j], triangle_[j][j]);
+      for (std::size_t k = 0; k < j; ++k) target_[k] -= y * triangle_[j][k];
+      add_multiple(problem.context, problem.fine.A.rows, column.x, y / column.gain, directions_[j].data());
+    }
+    triangle_.clear();
+    directions_.clear();
+    basis_.clear();
+  }
+
+  [[nodiscard]] bool is_full() const override { return basis_.empty() || std::ssize(directions_) == most_steps_; }
+
+ private:
+  struct Rotation {
+    double cosine, sine;
+    void apply(double& a, double& b) const { b = cosine * b - sine * std::exchange(a, cosine * a + sine * b); }
+  };
+
+  std::vector<Buffer<double>> basis_, directions_;
+  std::vector<std::vector<double>> triangle_;  ///< the Hessenberg matrix after the rotations, by column
+  std::vector<Rotation> rotations_;
+  std::vector<double> target_;
+  Residual start_;
+  double start_length_ = 0;
+  int most_steps_ = 0;
+};
+
+}  // namespace
+
+std::unique_ptr<Krylov> make_gmres() { return std::make_unique<Gmres>(); }
+
+}  // namespace roost::detail::ROOST_BACKEND

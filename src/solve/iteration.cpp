@@ -1,0 +1,86 @@
+#include "solve/iteration.hpp"
+#include <cstdlib>
+#include <cstdio>
+inline double knob(const char* name, double otherwise) { return getenv(name) ? atof(getenv(name)) : otherwise; } // KNOB
+
+namespace roost::detail {
+
+namespace {
+
+/// A single-precision residual is replaced by the true one when it has fallen this far below its peak.
+const double reliable_fall = knob("FALL", 1e-3);
+constexpr double divergence = 1e10;
+
+/// Judges by the last half of the best residuals so far, as single iterations are erratic.
+bool is_too_slow(const std::vector<double>& best, double tolerance, Patience patience) {
+  const int steps = static_cast<int>(best.size());
+  if (steps < patience.from) return false;
+  const int window = steps / 2;
+  const double digits_a_step = std::log10(best[steps - 1 - window] / best.back()) / window;
+  const double digits_to_go = std::log10(best.back() / std::max(tolerance, 1e-16));
+  return digits_a_step == 0 || digits_to_go > digits_a_step * (patience.allowance + patience.per_digit * digits_to_go);
+}
+
+}  // namespace
+
+bool Run::record(const Residuals& now) {
+  ++iterations;
+  history.push_back(worst_of(now).plain);
+  return !progress || progress({iterations, history.back()});
+}
+
+bool is_at_rounding_limit(Engine& engine, const Run& run, double below) {
+  for (int k = 0; k < run.columns; ++k) {
+    const double residual = run.residuals[k].worst();
+    if (residual > run.tolerance && !(residual < below && engine.is_at_rounding_limit(k))) return false;
+  }
+  return true;
+}
+
+Outcome iterate(Engine& engine, Method method, Run& run, Patience patience) {
+  const auto verified = [&] {
+    run.residuals = engine.verify();
+    run.history.back() = worst_of(run.residuals).plain;
+    return run.worst();
+  };
+  const auto end = [&](Outcome outcome) { return verified() <= run.tolerance ? Outcome::converged : outcome; };
+  if (run.worst() <= run.tolerance && verified() <= run.tolerance) return Outcome::converged;
+
+  const double start = run.worst();
+  double last_true = start;
+  double peak = start;
+  int setbacks = 0;
+  std::vector<double> best;
+  engine.restart(method);
+  while (run.iterations < run.max_iterations) {
+    const Residuals estimates = engine.step();
+    if (!run.record(estimates)) return end(Outcome::cancelled);
+    double now = worst_of(estimates).worst();
+    if (knob("TRACE", 0)) printf("   %d %.2e %.2e\n", run.iterations, estimates[0].plain, estimates[0].scaled); // KNOB
+    if (!(now < divergence * std::max(start, 1.0))) return end(Outcome::stalled);
+    peak = std::max(peak, now);
+
+    // A replacement just before the final check would gain nothing.
+    const bool drifted = method != Method::gmres && now < reliable_fall * peak && now > knob("NEAR", 30) * run.tolerance;
+    if (now <= run.tolerance || drifted || engine.is_full()) {
+      const double estimate = std::exchange(now, verified());
+      if (knob("TRACE", 0)) printf("      true %.2e\n", now); // KNOB
+      if (now <= run.tolerance) return Outcome::converged;
+      const bool misled = now > 2 * estimate;
+      if (misled && now > last_true / 2) {
+        if (is_at_rounding_limit(engine, run)) return Outcome::rounding_limit;
+        if (++setbacks == 3) return Outcome::stalled;
+      }
+      if (misled || engine.is_full()) engine.restart(method);
+      peak = last_true = now;
+    }
+    best.push_back(best.empty() ? now : std::min(now, best.back()));
+    if (is_too_slow(best, run.tolerance, patience)) {
+      const Outcome outcome = end(Outcome::stalled);
+      return outcome == Outcome::stalled && is_at_rounding_limit(engine, run) ? Outcome::rounding_limit : outcome;
+    }
+  }
+  return end(Outcome::out_of_iterations);
+}
+
+}  // namespace roost::detail

@@ -1,0 +1,275 @@
+#include "solve/path.hpp"
+
+#include "runtime/stopwatch.hpp"
+#include "runtime/text.hpp"
+
+namespace roost::detail {
+
+namespace {
+
+/// A factorisation within the first takes about a second, and comes before slower iterations. One past the second is
+/// never started unasked.
+constexpr double cheap_operations = 3e9, most_operations = 1e11;
+/// Past these numbers of entries, even counting the operations is not worth it.
+constexpr int cheap_entries = 3000000, most_entries = 30000000;
+
+void note(Report& report, const std::string& event) {
+  if (report.message.find(event) == std::string::npos) report.message += (report.message.empty() ? "" : "; ") + event;
+}
+
+void note_preparation(Report& report, Preparation preparation, const Stopwatch& watch) {
+  if (report.preparation != Preparation::built) report.preparation = std::max(report.preparation, preparation);
+  report.refresh_ms += watch.ms();
+}
+
+bool is_success(Outcome outcome) { return outcome == Outcome::converged || outcome == Outcome::rounding_limit; }
+
+void summarise(const Run& run, Outcome outcome, bool chosen_freely, Report& report) {
+  const Status status = outcome == Outcome::converged        ? Status::converged
+                        : outcome == Outcome::rounding_limit ? Status::rounding_limit
+                        : outcome == Outcome::singular       ? Status::no_solution
+                                                             : Status::not_converged;
+  report.status = std::max(report.status, status);
+  for (const Residual& residual : run.residuals) {
+    report.residual = std::max(report.residual, residual.plain);
+    report.scaled_residual = std::max(report.scaled_residual, residual.scaled);
+  }
+  if (run.iterations >= report.iterations) {
+    report.iterations = run.iterations;
+    report.history = run.history;
+  }
+  if (outcome == Outcome::rounding_limit) note(report, "double precision allows no smaller residual");
+  if (outcome == Outcome::cancelled) note(report, "the progress callback stopped the solve");
+  if (outcome == Outcome::singular) {
+    note(report, "the matrix is singular, up to rounding, and b is not in its range; check the boundary conditions");
+  }
+  if (outcome == Outcome::out_of_iterations) {
+    note(report, text("the limit of ", run.max_iterations, " iterations was reached; raise it, or the tolerance"));
+  }
+  if (outcome == Outcome::stalled) {
+    note(report, chosen_freely ? "check that the matrix is not nearly singular, or raise the tolerance"
+                               : "leave the choice of method to the solver");
+  }
+}
+
+}  // namespace
+
+Path::Rung Path::first_rung() const {
+  if (wanted_ == Method::gmres) return Rung::gmres;
+  const bool smoothing_fails = wanted_ == Method::automatic && engine_->traits().zero_diagonal;
+  return wanted_ == Method::direct || smoothing_fails ? Rung::direct : Rung::usual;
+}
+
+Method Path::method() const {
+  if (rung_ == Rung::direct) return Method::direct;
+  if (rung_ == Rung::gmres) return Method::gmres;
+  if (wanted_ != Method::automatic) return wanted_;
+  return engine_->traits().acts_symmetric ? Method::cg : Method::bicgstab;
+}
+
+Patience Path::patience(const Run& run) const {
+  if (policy_.is_stale()) return policy_.patience();
+  if (wanted_ != Method::automatic) return {run.max_iterations + 1, HUGE_VAL};
+  return rung_ == Rung::usual ? Patience{30, 80} : Patience{60, 200};
+}
+
+bool Path::can_afford(double operations) {
+  const double memory = 0.5 * static_cast<double>(cpu::describe().memory);
+  const bool asked_for = wanted_ == Method::direct;
+  if (!direct_cost_) {
+    if (!asked_for && size_.entries > (operations > cheap_operations ? most_entries : cheap_entries)) return false;
+    const Traits traits = engine_->traits();
+    direct_cost_ = estimate_direct_cost(engine_->matrix_on_host(), traits.symmetric && !traits.zero_diagonal,
+                                        {asked_for ? HUGE_VAL : most_operations, memory});
+  }
+  // Eigen counts the factors' entries in 32 bits.
+  return (asked_for || direct_cost_->operations <= operations) && direct_cost_->bytes <= std::min(memory, 12.0 * 2e9);
+}
+
+void Path::prepare(Report& report) {
+  const Stopwatch watch;
+  const Change change = engine_->follow();
+  if (change != Change::none) factors_are_current_ = false;
+  if (change == Change::kind) {
+    built_.reset();
+    direct_.reset();
+    direct_cost_.reset();
+  }
+  if (change == Change::values && built_) policy_.note_refresh();
+  if (change == Change::kind || (change == Change::values && rung_ != first_rung() && --changes_to_retry_ <= 0)) {
+    rung_ = first_rung();
+    factorisation_ = Factorisation::ldlt;
+    if (rung_ == Rung::direct && wanted_ == Method::automatic && !can_afford(most_operations)) rung_ = Rung::usual;
+  }
+  if (policy_.is_due()) built_.reset();
+  note_preparation(report, change == Change::values ? Preparation::refreshed : Preparation::none, watch);
+
+  if (wanted_ == Method::cg && !engine_->traits().acts_symmetric) {
+    throw InputError("conjugate gradients need a symmetric matrix, and this one is not; leave the choice to the solver");
+  }
+  if (wanted_ == Method::direct && !can_afford(HUGE_VAL)) {
+    throw MemoryError("the direct method's factors would not fit in host memory; leave the choice to the solver");
+  }
+  equip(report);
+}
+
+void Path::equip(Report& report) {
+  if (rung_ == Rung::direct) {
+    if (built_) engine_->drop_hierarchy();
+    built_.reset();
+    policy_ = {};
+    return;
+  }
+  const bool careful = rung_ != Rung::usual && wanted_ == Method::automatic;
+  const MultigridSettings settings{engine_->traits().acts_symmetric, careful};
+  if (built_ == settings) return;
+  const Stopwatch watch;
+  engine_->build(settings);
+  built_ = settings;
+  policy_.note_build();
+  note_preparation(report, std::exchange(ever_prepared_, true) ? Preparation::rebuilt : Preparation::built, watch);
+}
+
+bool Path::move_on(Report& report) {
+  if (policy_.is_stale()) {
+    built_.reset();
+    return true;
+  }
+  note(report, text(name(method()), rung_ == Rung::careful ? " with a stronger cycle" : "", " stalled"));
+  if (wanted_ != Method::automatic || rung_ == Rung::direct) return false;
+  if (rung_ == Rung::usual) changes_to_retry_ = retry_interval_ = std::min(2 * retry_interval_, 1024);
+  if (can_afford(rung_ == Rung::gmres ? most_operations : cheap_operations)) {
+    rung_ = Rung::direct;
+  } else if (rung_ == Rung::gmres) {
+    note(report, "the system is too large for a direct factorisation, unless that method is asked for");
+    return false;
+  } else {
+    rung_ = rung_ == Rung::usual ? Rung::careful : Rung::gmres;
+  }
+  return true;
+}
+
+void Path::keep_if_best(const Run& run, Fallback& best) {
+  if (!(run.worst() < std::min(best.residual, 1.0))) return;
+  best = {run.worst()};
+  for (int k = 0; k < run.columns; ++k) best.x.push_back(engine_->x_on_host(k));
+}
+
+void Path::set_answers(Run& run, const std::vector<std::vector<double>>& x) {
+  for (int k = 0; k < run.columns; ++k) engine_->set_x(k, x.empty() ? std::vector<double>() : x[k]);
+  run.residuals = engine_->verify();
+}
+
+bool Path::factorise(Report& report) {
+  if (factors_are_current_) return true;
+  const Stopwatch watch;
+  const Preparation preparation = direct_ ? Preparation::refreshed : Preparation::rebuilt;
+  if (!direct_) direct_.emplace();
+  const Traits traits = engine_->traits();
+  if (!traits.symmetric || traits.zero_diagonal) factorisation_ = std::max(factorisation_, Factorisation::lu);
+  factors_are_current_ = direct_->factorise(engine_->matrix_on_host(), factorisation_);
+  note_preparation(report, std::exchange(ever_prepared_, true) ? preparation : Preparation::built, watch);
+  return factors_are_current_;
+}
+
+Outcome Path::refine(Run& run) {
+  for (double before = HUGE_VAL; run.worst() > run.tolerance;) {
+    if (!(run.worst() < before / 2) && before != HUGE_VAL) {
+      if (is_at_rounding_limit(*engine_, run)) return Outcome::rounding_limit;
+      // Refinement with the shifted factors stops gaining only on what the shift alone acts on.
+      const bool on_null_space = factorisation_ == Factorisation::shifted && std::abs(run.worst() / before - 1) < 0.1;
+      return on_null_space ? Outcome::singular : Outcome::stalled;
+    }
+    if (run.iterations >= run.max_iterations) return Outcome::out_of_iterations;
+    if (run.worst() == HUGE_VAL) return Outcome::stalled;
+    before = run.worst();
+    std::vector<std::vector<double>> x;
+    for (int k = 0; k < run.columns; ++k) {
+      x.push_back(direct_->solve(engine_->residual_on_host(k)));
+      std::ranges::transform(x[k], engine_->x_on_host(k), x[k].begin(), std::plus());
+    }
+    set_answers(run, x);
+    if (!run.record(run.residuals)) return Outcome::cancelled;
+  }
+  return Outcome::converged;
+}
+
+Outcome Path::solve_directly(Run& run, Report& report, Fallback& best) {
+  run.residuals = engine_->verify();
+  if (run.worst() <= run.tolerance) return Outcome::converged;
+  while (true) {
+    // From zero, as a stalled iterate may be huge along a null vector.
+    set_answers(run, {});
+    const Outcome outcome = factorise(report) ? refine(run) : Outcome::stalled;
+    if (outcome != Outcome::stalled || factorisation_ == Factorisation::shifted) return outcome;
+    keep_if_best(run, best);
+    factorisation_ = factorisation_ == Factorisation::ldlt ? Factorisation::lu : Factorisation::shifted;
+    factors_are_current_ = false;
+  }
+}
+
+std::optional<Outcome> Path::solve_batch(Run& run, Report& report) {
+  Fallback best;
+  while (true) {
+    const double start = run.worst();
+    const int earlier = run.iterations;
+    const Outcome outcome = rung_ == Rung::direct ? solve_directly(run, report, best)
+                                                  : iterate(*engine_, method(), run, patience(run));
+    if (is_success(outcome)) {
+      if (built_) policy_.note_solve(run.iterations - earlier, std::log10(start / std::max(run.worst(), 1e-16)));
+      return outcome;
+    }
+    const bool was_stale = policy_.is_stale();
+    if (outcome != Outcome::stalled || !move_on(report)) {
+      const bool was_stopped = outcome == Outcome::cancelled || outcome == Outcome::out_of_iterations;
+      if (!(run.worst() < std::min(best.residual, was_stopped ? HUGE_VAL : 1))) set_answers(run, best.x);
+      return outcome;
+    }
+    if (!was_stale) keep_if_best(run, best);
+    equip(report);
+    if (rung_ == Rung::gmres && run.columns > 1) return std::nullopt;
+    if (run.worst() < (was_stale ? 1e3 : 1)) {
+      run.residuals = engine_->verify();
+    } else {
+      set_answers(run, best.x);
+    }
+  }
+}
+
+void Path::solve(Values b, Output x, Values guess, const SolverOptions& options, Report& report) {
+  const auto unload = [](Engine* engine) { engine->unload(); };
+  const std::unique_ptr<Engine, decltype(unload)> loaded(engine_.get(), unload);
+  engine_->load(b, guess);
+  report.status = Status::converged;
+  const int columns = static_cast<int>(b.size() / size_.rows);
+  bool cancelled = false;
+  for (int first = 0; first < columns;) {
+    // Two columns go faster one by one than in a batch with two idle lanes.
+    const int count = rung_ == Rung::gmres || columns - first < 3 ? 1 : std::min(columns - first, batch_size);
+    Run run{options.tolerance, cancelled ? 0 : options.max_iterations, options.progress, count,
+            engine_->start(first, count)};
+    run.history.push_back(worst_of(run.residuals).plain);
+    const std::optional<Outcome> outcome = solve_batch(run, report);
+    if (!outcome) continue;
+    engine_->finish(x, is_success(*outcome));
+    cancelled |= outcome == Outcome::cancelled;
+    summarise(run, cancelled ? Outcome::cancelled : *outcome, wanted_ == Method::automatic, report);
+    first += count;
+  }
+  report.method = method();
+}
+
+void Path::precondition(Values r, Output z) {
+  if (rung_ == Rung::direct) {
+    throw InputError("this solver uses the direct method, so it has no multigrid cycle; ask for an iterative method");
+  }
+  engine_->precondition(r, z);
+}
+
+Plan Path::plan() const {
+  Plan plan{is_symmetric(), method()};
+  engine_->describe(plan);
+  return plan;
+}
+
+}  // namespace roost::detail

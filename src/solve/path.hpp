@@ -1,0 +1,67 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "solve/direct.hpp"
+#include "solve/iteration.hpp"
+#include "solve/rebuild_policy.hpp"
+
+namespace roost::detail {
+
+/// Solves with one matrix, A or its transpose. It chooses the method, and moves on to the next when one stalls.
+class Path {
+ public:
+  Path(std::unique_ptr<Engine> engine, MatrixSize size, Method wanted)
+      : engine_(std::move(engine)), size_(size), wanted_(wanted) {}
+
+  /// Takes in the matrix's changes, and builds what the present method needs.
+  void prepare(Report& report);
+  void solve(Values b, Output x, Values guess, const SolverOptions& options, Report& report);
+  void precondition(Values r, Output z);
+  [[nodiscard]] Plan plan() const;
+  [[nodiscard]] bool is_symmetric() const { return engine_->traits().symmetric; }
+
+ private:
+  /// In the order in which they are tried.
+  enum class Rung : std::uint8_t { usual, careful, gmres, direct };
+
+  /// The best answers of the methods that have stalled in this batch.
+  struct Fallback {
+    double residual = HUGE_VAL;
+    std::vector<std::vector<double>> x;
+  };
+
+  [[nodiscard]] Rung first_rung() const;
+  [[nodiscard]] Method method() const;
+  [[nodiscard]] Patience patience(const Run& run) const;
+  void equip(Report& report);
+  /// Returns nothing if the batch must be solved again, a column at a time.
+  std::optional<Outcome> solve_batch(Run& run, Report& report);
+  Outcome solve_directly(Run& run, Report& report, Fallback& best);
+  Outcome refine(Run& run);
+  bool factorise(Report& report);
+  bool move_on(Report& report);
+  /// Whether a direct factorisation needs no more than this many operations, and fits in memory.
+  bool can_afford(double operations);
+  void keep_if_best(const Run& run, Fallback& best);
+  void set_answers(Run& run, const std::vector<std::vector<double>>& x);
+
+  std::unique_ptr<Engine> engine_;
+  MatrixSize size_;
+  Method wanted_;
+  Rung rung_ = Rung::usual;
+  /// What the engine's hierarchy was built for, if it has one.
+  std::optional<MultigridSettings> built_;
+  bool ever_prepared_ = false;
+  RebuildPolicy policy_;
+  /// After a stall, the first method gets another chance once this many changes have come.
+  int changes_to_retry_ = 0, retry_interval_ = 4;
+
+  std::optional<DirectCost> direct_cost_;
+  std::optional<Direct> direct_;
+  Factorisation factorisation_ = Factorisation::ldlt;
+  bool factors_are_current_ = false;
+};
+
+}  // namespace roost::detail
