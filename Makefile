@@ -20,7 +20,7 @@ demo: packages all
 
 test: packages configure
 	cmake --build $(BUILD)
-	$(BUILD)/roost_tests --gtest_brief=1
+	$(BUILD)/roost_tests
 
 packages:
 	@cmake/install-packages $(PACKAGES)
