@@ -1,4 +1,4 @@
-file(GLOB test_sources CONFIGURE_DEPENDS */*_test.cpp support/*.cpp)
+file(GLOB test_sources CONFIGURE_DEPENDS */*_test.cpp support/*.cpp solve/systems.cpp)
 add_executable(roost_tests ${test_sources})
 target_include_directories(roost_tests PRIVATE . ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(roost_tests PRIVATE roost roost_io roost_workloads roost_zip Eigen3::Eigen GTest::gmock_main
