@@ -91,7 +91,8 @@ void long_run_table(const Settings& settings) {
         iterations += report.iterations;
         rebuilds += report.preparation == Preparation::rebuilt ? 1 : 0;
       });
-      if (step % fresh_every == 0) fresh_iterations += Solver(solver.matrix()).solve(system.b.span(), system.x.span()).iterations;
+      if (step % fresh_every == 0)
+        fresh_iterations += Solver(solver.matrix()).solve(system.b.span(), system.x.span()).iterations;
     }
     fmt::print("{:8}{:12.2f}{:16.1f}{:18.1f}{:10}{:19.3f}{:7.3f}\n", name(kind), ms / steps, iterations / steps,
                fresh_iterations * fresh_every / steps, rebuilds, static_cast<double>(held_at_first) / 1e9,

@@ -8,8 +8,8 @@
 namespace roost::bench {
 
 void sizes_table(const Settings& settings) {
-  fmt::print("{:>12}{:>10}{:>10}{:>6}{:>16}{:>15}{:>13}{:>10}\n", "heat3d rows", "first", "step", "its", "first, ns/row",
-             "step, ns/row", "bytes/row", "residual");
+  fmt::print("{:>12}{:>10}{:>10}{:>6}{:>16}{:>15}{:>13}{:>10}\n", "heat3d rows", "first", "step", "its",
+             "first, ns/row", "step, ns/row", "bytes/row", "residual");
   const double usual = settings.rows == 0 ? 1e7 : settings.rows;
   for (const double factor : {0.01, 0.1, 1.0, 10.0}) {
     Settings sized = settings;

@@ -21,7 +21,8 @@ Series run_series(const System& system, const std::vector<workloads::Changes>& c
   Series series;
   Report report;
   std::optional<Solver> solver;
-  const double first_ms = time_ms([&] { report = solver.emplace(system.matrix()).solve(system.b.span(), system.x.span()); });
+  const double first_ms =
+      time_ms([&] { report = solver.emplace(system.matrix()).solve(system.b.span(), system.x.span()); });
   add(series.first, first_ms, report, 1);
   if (check) series.first.residual = system.workload.residual(system.first_values, system.x.read());
   for (const workloads::Changes& change : changes) {
@@ -55,7 +56,9 @@ System::System(const Device& on, workloads::Kind kind, int side, workloads::Numb
       b(workload.rhs(), on.is_gpu()),
       x(workload.rhs(), on.is_gpu()) {}
 
-Matrix System::matrix() const { return Matrix(csr(workload.rows(), row_start.span(), column.span(), value.span()), device); }
+Matrix System::matrix() const {
+  return Matrix(csr(workload.rows(), row_start.span(), column.span(), value.span()), device);
+}
 
 Series time_series(const System& system, int repeats) {
   std::vector<workloads::Changes> changes;

@@ -34,12 +34,13 @@ void solver_table(const Settings& settings) {
       const double peer_ms = peer.at(static_cast<std::size_t>(kind));
       return comparable ? fmt::format("{:.0f} ({:.1f}x)", peer_ms, peer_ms / ms) : "-";
     };
-    fmt::print("{:8}{:10} |{:7.1f}{:8.1f}{:7.1f}{:5.0f}{:>14} |{:7.2f}{:7.2f}{:8.2f}{:7.2f}{:5.1f}{:>14} |{:9.1e}{:8.2f}"
-               "{:8.2f}\n",
-               name(kind), system.workload.rows(), first.ms, first.ms - first.solve_ms, first.solve_ms, first.iterations,
-               beside(hypre_first_answer, first.ms), step.ms, step.update_ms, step.refresh_ms, step.solve_ms,
-               step.iterations, beside(amgx_step, step.ms), std::max(first.residual, step.residual), held_gb,
-               static_cast<double>(settings.device.memory().reserved) / 1e9);
+    fmt::print(
+        "{:8}{:10} |{:7.1f}{:8.1f}{:7.1f}{:5.0f}{:>14} |{:7.2f}{:7.2f}{:8.2f}{:7.2f}{:5.1f}{:>14} |{:9.1e}{:8.2f}"
+        "{:8.2f}\n",
+        name(kind), system.workload.rows(), first.ms, first.ms - first.solve_ms, first.solve_ms, first.iterations,
+        beside(hypre_first_answer, first.ms), step.ms, step.update_ms, step.refresh_ms, step.solve_ms, step.iterations,
+        beside(amgx_step, step.ms), std::max(first.residual, step.residual), held_gb,
+        static_cast<double>(settings.device.memory().reserved) / 1e9);
     log_speedups += std::log(amgx_step.at(static_cast<std::size_t>(kind)) / step.ms);
   }
   if (!comparable) return;

@@ -99,8 +99,8 @@ void make_compact(Context& context, Hierarchy& hierarchy, int l) {
   const CsrView A = level.A;
   const Numbering own = level.numbering();
   // The finest operator also serves the Krylov methods, which need floats.
-  level.compact =
-      lay_out(context, OffDiagonal{A}, own, own, {A.rows, A.rows, A.entries - A.rows, l == 0 || hierarchy.settings.careful});
+  level.compact = lay_out(context, OffDiagonal{A}, own, own,
+                          {A.rows, A.rows, A.entries - A.rows, l == 0 || hierarchy.settings.careful});
   level.compact.row_sum = Buffer<float>(context, A.rows);
   level.scale = Buffer<std::uint16_t>(context, A.rows);
   if (l > 0 && A.rows > untracked_rows) level.changed = ItemSet(context, A.rows);

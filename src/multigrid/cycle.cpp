@@ -142,7 +142,6 @@ void cycle(Context& context, Hierarchy& hierarchy, const Pack<K>* u, Pack<K>* z,
 }
 
 template void cycle<1>(Context&, Hierarchy&, const Pack<1>*, Pack<1>*, Dot<1>*);
-template void cycle<widest_pack>(Context&, Hierarchy&, const Pack<widest_pack>*, Pack<widest_pack>*,
-                                 Dot<widest_pack>*);
+template void cycle<widest_pack>(Context&, Hierarchy&, const Pack<widest_pack>*, Pack<widest_pack>*, Dot<widest_pack>*);
 
 }  // namespace roost::detail::ROOST_BACKEND

@@ -129,9 +129,8 @@ void pack_restriction(Context& context, const Level& fine, const Level& coarse, 
   const RowWriter compact = down.R.writer();
   for_each_row(context, rows, R.shape(8), [=] ROOST_KERNEL(const Team& team, int i) {
     const int place = numbering.place_of(i);
-    R.each(team, i, [&](int p) {
-      compact.put(place, p - R.start[i], left[R.column[p]].weight_of(i) * (1.0F / Weights::one));
-    });
+    R.each(team, i,
+           [&](int p) { compact.put(place, p - R.start[i], left[R.column[p]].weight_of(i) * (1.0F / Weights::one)); });
   });
 }
 

@@ -102,7 +102,8 @@ void compress_columns(Context& context, Planes& planes, const int* columns, int 
     if (slice[s].columns != Columns::wide) return;
     const int first = slice[s].first;
     SliceColumns{columns + 2 * word_at(first, 0), 2 * slice[s].pairs}.each_word(
-        team, [&](int pair, int lane, int even, int odd) { high[word_at(first + pair, lane)] = halves(even, odd, 16); });
+        team,
+        [&](int pair, int lane, int even, int odd) { high[word_at(first + pair, lane)] = halves(even, odd, 16); });
   });
 }
 

@@ -147,4 +147,6 @@ inline int team_size(std::int64_t entries, int rows, int per_thread) {
 
 }  // namespace roost::detail::ROOST_BACKEND
 #include <cstdlib>
-inline double knob(const char* name, double otherwise) { return getenv(name) ? atof(getenv(name)) : otherwise; } // KNOB
+inline double knob(const char* name, double otherwise) {
+  return getenv(name) ? atof(getenv(name)) : otherwise;
+}  // KNOB

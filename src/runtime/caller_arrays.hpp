@@ -83,7 +83,8 @@ inline void require_finite(Context& context, const char* array, ValueReader valu
 
 inline InputError out_of_range(const char* array, std::int64_t index, std::int64_t value, std::int64_t size,
                                const char* what, int base = 0) {
-  return InputError(text(array, "[", index, "] is ", value, ", but there are ", size, " ", what, "; count from ", base));
+  return InputError(
+      text(array, "[", index, "] is ", value, ", but there are ", size, " ", what, "; count from ", base));
 }
 
 }  // namespace roost::detail::ROOST_BACKEND

@@ -46,7 +46,9 @@ ROOST_INLINE To same_bits(From from) {
 }
 
 /// floor(log2(value)), for a value that is not negative.
-ROOST_INLINE int binary_exponent(double value) { return static_cast<int>(same_bits<std::uint64_t>(value) >> 52) - 1023; }
+ROOST_INLINE int binary_exponent(double value) {
+  return static_cast<int>(same_bits<std::uint64_t>(value) >> 52) - 1023;
+}
 ROOST_INLINE double power_of_two(int exponent) {
   return same_bits<double>(static_cast<std::uint64_t>(exponent + 1023) << 52);
 }

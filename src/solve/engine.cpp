@@ -133,7 +133,9 @@ class DeviceEngine final : public Engine {
     return ROOST_BACKEND::is_at_rounding_limit(context_, system_.A, batch_.column[k]);
   }
 
-  std::vector<double> residual_on_host(int k) override { return residual_of(context_, n(), batch_.column[k]).to_host(); }
+  std::vector<double> residual_on_host(int k) override {
+    return residual_of(context_, n(), batch_.column[k]).to_host();
+  }
 
   std::vector<double> x_on_host(int k) override { return to_host(context_, batch_.column[k].x, n()); }
 

@@ -1,7 +1,9 @@
 #include "solve/iteration.hpp"
-#include <cstdlib>
 #include <cstdio>
-inline double knob(const char* name, double otherwise) { return getenv(name) ? atof(getenv(name)) : otherwise; } // KNOB
+#include <cstdlib>
+inline double knob(const char* name, double otherwise) {
+  return getenv(name) ? atof(getenv(name)) : otherwise;
+}  // KNOB
 
 namespace roost::detail {
 
@@ -56,15 +58,16 @@ Outcome iterate(Engine& engine, Method method, Run& run, Patience patience) {
     const Residuals estimates = engine.step();
     if (!run.record(estimates)) return end(Outcome::cancelled);
     double now = worst_of(estimates).worst();
-    if (knob("TRACE", 0)) printf("   %d %.2e %.2e\n", run.iterations, estimates[0].plain, estimates[0].scaled); // KNOB
+    if (knob("TRACE", 0)) printf("   %d %.2e %.2e\n", run.iterations, estimates[0].plain, estimates[0].scaled);  // KNOB
     if (!(now < divergence * std::max(start, 1.0))) return end(Outcome::stalled);
     peak = std::max(peak, now);
 
     // A replacement just before the final check would gain nothing.
-    const bool drifted = method != Method::gmres && now < reliable_fall * peak && now > knob("NEAR", 30) * run.tolerance;
+    const bool drifted =
+        method != Method::gmres && now < reliable_fall * peak && now > knob("NEAR", 30) * run.tolerance;
     if (now <= run.tolerance || drifted || engine.is_full()) {
       const double estimate = std::exchange(now, verified());
-      if (knob("TRACE", 0)) printf("      true %.2e\n", now); // KNOB
+      if (knob("TRACE", 0)) printf("      true %.2e\n", now);  // KNOB
       if (now <= run.tolerance) return Outcome::converged;
       const bool misled = now > 2 * estimate;
       if (misled && now > last_true / 2) {

@@ -43,7 +43,9 @@ class Directions : public Krylov {
         ring_(context, static_cast<std::size_t>(ring_size) * rows),
         scalars_(Buffer<Scalars<K>>::zeros(context, 1)) {}
 
-  void flush(const Problem& problem) override { add_to_x(problem, ring_.data(), scalars(), next_, std::exchange(pending_, 0)); }
+  void flush(const Problem& problem) override {
+    add_to_x(problem, ring_.data(), scalars(), next_, std::exchange(pending_, 0));
+  }
 
   static void add_to_x(const Problem& problem, const Pack<K>* ring, const Scalars<K>* s, int end, int count) {
     if (count == 0) return;
@@ -194,9 +196,8 @@ class BiCgStab final : public Directions<K> {
         context, level.compact, Operands<K>{direction.vector, shadow_.data(), scale},
         [=] ROOST_KERNEL(int i, const RowResult<K>& row) { return product(row.b, v[i] = row.scale * row.product); },
         [=] ROOST_KERNEL(const Sums<K>& shadow_v) { *length = s->alpha = ratio(s->rho, shadow_v); });
-    const auto advance = [=] ROOST_KERNEL(int i) {
-      return squares(u[i] = u[i] - s->alpha * v[i], from_bfloat16(scale[i]));
-    };
+    const auto advance = [=]
+        ROOST_KERNEL(int i) { return squares(u[i] = u[i] - s->alpha * v[i], from_bfloat16(scale[i])); };
     sum<2 * K>(context, level.A.rows, advance, Post(context));
   }
 

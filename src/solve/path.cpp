@@ -105,7 +105,8 @@ void Path::prepare(Report& report) {
   note_preparation(report, change == Change::values ? Preparation::refreshed : Preparation::none, watch);
 
   if (wanted_ == Method::cg && !engine_->traits().acts_symmetric) {
-    throw InputError("conjugate gradients need a symmetric matrix, and this one is not; leave the choice to the solver");
+    throw InputError(
+        "conjugate gradients need a symmetric matrix, and this one is not; leave the choice to the solver");
   }
   if (wanted_ == Method::direct && !can_afford(HUGE_VAL)) {
     throw MemoryError("the direct method's factors would not fit in host memory; leave the choice to the solver");
@@ -213,8 +214,8 @@ std::optional<Outcome> Path::solve_batch(Run& run, Report& report) {
   while (true) {
     const double start = run.worst();
     const int earlier = run.iterations;
-    const Outcome outcome = rung_ == Rung::direct ? solve_directly(run, report, best)
-                                                  : iterate(*engine_, method(), run, patience(run));
+    const Outcome outcome =
+        rung_ == Rung::direct ? solve_directly(run, report, best) : iterate(*engine_, method(), run, patience(run));
     if (is_success(outcome)) {
       if (built_) policy_.note_solve(run.iterations - earlier, std::log10(start / std::max(run.worst(), 1e-16)));
       return outcome;

@@ -41,7 +41,8 @@ class Strategy {
  private:
   Path& prepared(bool transpose, Report& report) {
     std::optional<Path>& path = paths_[transpose ? 1 : 0];
-    if (!path) path.emplace(ROOST_DISPATCH(*context_, make_engine(*matrix_, transpose)), matrix_->size(), options_.method);
+    if (!path)
+      path.emplace(ROOST_DISPATCH(*context_, make_engine(*matrix_, transpose)), matrix_->size(), options_.method);
     path->prepare(report);
     return *path;
   }

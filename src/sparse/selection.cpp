@@ -114,7 +114,8 @@ Targets by_positions(Store& store, Indices positions, ValueReader values, Source
   const ResidentIndices resident(context, positions);
   const IndexReader given = resident.reader();
   Findings::Result first{};
-  Targets targets = survey(store, n, values, source == Source::whole, first, [=] ROOST_KERNEL(int k) { return given[k]; });
+  Targets targets =
+      survey(store, n, values, source == Source::whole, first, [=] ROOST_KERNEL(int k) { return given[k]; });
   if (const int k = first[bad_index]; k >= 0) {
     throw out_of_range("positions", k, given.read(context, k), store.structure.positions, "positions in the matrix");
   }
@@ -182,7 +183,8 @@ Targets by_blocks(Store& store, const Blocks& blocks, std::int64_t value_count, 
   const Buffer<int> entries = block_entries(store, blocks, n, true, &values);
   const int* entry = entries.data();
   const StructureView view = store.structure.view();
-  return targets_of(store, n, values, [=] ROOST_KERNEL(int k) { return entry[k] < 0 ? -1 : view.position_of(entry[k]); });
+  return targets_of(store, n, values,
+                    [=] ROOST_KERNEL(int k) { return entry[k] < 0 ? -1 : view.position_of(entry[k]); });
 }
 
 Blocks as_blocks(Coordinates coordinates) {

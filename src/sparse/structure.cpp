@@ -32,7 +32,8 @@ Buffer<int> take_starts(Context& context, const Axis& axis, int entries, int bas
   const Findings::Result first = findings.read();
   const auto item = [&](int i) { return text(axis.start_array, "[", i, "] is ", given.read(context, i)); };
   if (first[0] >= 0) {
-    throw InputError(text(item(0), ", but it must be ", base, base ? "" : "; set Layout::base if indices count from 1"));
+    throw InputError(
+        text(item(0), ", but it must be ", base, base ? "" : "; set Layout::base if indices count from 1"));
   }
   if (first[1] >= 0) throw InputError(text(item(first[1]), ", but ", item(first[1] - 1), "; starts must not fall"));
   if (first[2] >= 0) throw InputError(text(item(n), ", but there are ", entries, " values"));
@@ -81,9 +82,8 @@ Buffer<int> expand(Context& context, const Buffer<int>& start, int entries) {
   Buffer<int> group(context, entries);
   int* to = group.data();
   const CsrView A{static_cast<int>(start.size()) - 1, 0, entries, start.data()};
-  for_each_row(context, Items{A.rows}, A.shape(), [=] ROOST_KERNEL(const Team& team, int i) {
-    A.each(team, i, [&](int p) { to[p] = i; });
-  });
+  for_each_row(context, Items{A.rows}, A.shape(),
+               [=] ROOST_KERNEL(const Team& team, int i) { A.each(team, i, [&](int p) { to[p] = i; }); });
   return group;
 }
 
@@ -95,8 +95,8 @@ struct Triplets {
 };
 
 Buffer<int> items_with_mirrors(Context& context, Triplets triplets, int positions) {
-  const Buffer<int> mirror_start = group_starts(
-      context, positions, [=] ROOST_KERNEL(int p) { return int{triplets.row(p) != triplets.column(p)}; });
+  const Buffer<int> mirror_start =
+      group_starts(context, positions, [=] ROOST_KERNEL(int p) { return int{triplets.row(p) != triplets.column(p)}; });
   Buffer<int> items(context, checked_size(std::int64_t{positions} + mirror_start.read(positions), "entries"));
   int* item = items.data();
   const int* mirror = mirror_start.data();

@@ -36,10 +36,11 @@ struct UndoLog {
   template <class F>
   void save(Context& context, const double* given, int n, F which) {
     const ItemSet::View set = saved();
-    collect(context, Items{n}, {}, {position.data(), bits.data()}, [=] ROOST_KERNEL(const Team&, int k, Appender& list) {
-      const int p = which(k);
-      if (p >= 0) set.insert(p, list);
-    });
+    collect(context, Items{n}, {}, {position.data(), bits.data()},
+            [=] ROOST_KERNEL(const Team&, int k, Appender& list) {
+              const int p = which(k);
+              if (p >= 0) set.insert(p, list);
+            });
     const int before = std::exchange(count, static_cast<int>(bits.read(0)));
     const int* fresh = position.data() + before;
     double* old = value.data() + before;

@@ -10,7 +10,7 @@ struct Changes {
   int count;
   const int* position;  ///< -1 to pass over; null for every position in order
   ValueReader value;
-  bool by_position = false;    ///< `value` is a whole array
+  bool by_position = false;  ///< `value` is a whole array
 
   [[nodiscard]] ROOST_INLINE int position_at(int k) const { return position ? position[k] : k; }
   [[nodiscard]] ROOST_INLINE double value_at(int k) const { return value[by_position ? position_at(k) : k]; }
@@ -81,8 +81,8 @@ void commit(Store& store, Changes changes, bool undoable = true) {
     const int p = changes.position_at(k);
     return p >= 0 && !same(given[p], changes.value_at(k)) ? p : -1;
   };
-  sum<1>(context, changes.count, [=] ROOST_KERNEL(int k) { return Sums<1>{changing(k) >= 0 ? 1.0 : 0.0}; },
-         Post(context));
+  sum<1>(
+      context, changes.count, [=] ROOST_KERNEL(int k) { return Sums<1>{changing(k) >= 0 ? 1.0 : 0.0}; }, Post(context));
   if (undoable && store.undo.is_active()) {
     store.undo.reserve(context, static_cast<int>(receive<1>(context)[0]), store.structure.positions);
     store.undo.save(context, given, changes.count, changing);
@@ -104,9 +104,8 @@ OwnedChanges combine(Store& store, Targets targets, Changes named, Operation ope
   Context& context = store.context;
   const int n = named.count;
   const int size = store.structure.positions;
-  Buffer<int> keys = tabulate<int>(context, n, [=] ROOST_KERNEL(int k) {
-    return named.position[k] < 0 ? size : named.position[k];
-  });
+  Buffer<int> keys =
+      tabulate<int>(context, n, [=] ROOST_KERNEL(int k) { return named.position[k] < 0 ? size : named.position[k]; });
   Buffer<int> orders = sequence(context, n);
   if (!targets.rising) sort_pairs(context, keys, orders, size);
   OwnedChanges result{Buffer<int>(context, n), Buffer<double>(context, n)};

@@ -1,4 +1,5 @@
-// A partial refresh must equal a full one, bit for bit. The preconditioner is compared through what it does to a vector.
+// A partial refresh must equal a full one, bit for bit. The preconditioner is compared through what it does to a
+// vector.
 #include <algorithm>
 #include <numeric>
 

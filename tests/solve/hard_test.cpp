@@ -105,7 +105,9 @@ TEST_P(HardSystem, AMissingDiagonalIsSolvedDirectly) {
   EXPECT_EQ(name(solve_and_check(device(), A, random_vector(n)).method), "direct");
 }
 
-TEST_P(HardSystem, SingularWithBInTheRange) { expect_like_clean(floating_grid(), times(floating_grid(), random_vector(n))); }
+TEST_P(HardSystem, SingularWithBInTheRange) {
+  expect_like_clean(floating_grid(), times(floating_grid(), random_vector(n)));
+}
 
 TEST_P(HardSystem, SingularWithBOutsideTheRange) {
   Vector x(n);

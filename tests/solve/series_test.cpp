@@ -50,7 +50,8 @@ TEST_P(Series, ASmoothDriftStartsNearTheAnswer) {
   std::vector<int> iterations;
   for (int step = 0; step < 9; ++step) {
     const double t = 0.002 * step;
-    const Sparse A = grounded_grid(side, grid_links(side, [=](int x, int y, int) { return 2 + std::sin(0.1 * x + t * y / side); }));
+    const Sparse A =
+        grounded_grid(side, grid_links(side, [=](int x, int y, int) { return 2 + std::sin(0.1 * x + t * y / side); }));
     Vector b(A.rows());
     for (int i = 0; i < A.rows(); ++i) b[i] = std::cos(0.001 * i + t);
     solver.matrix().assign(arrays_of(A).value);
@@ -94,7 +95,8 @@ TEST_P(Series, ALastingLossCausesOneRebuild) {
   const Sparse A = grounded_grid(side, grid_links(side, [](int, int, int axis) { return axis == 0 ? 7.0 : 1.0; }));
   solver.matrix().assign(arrays_of(A).value);
   std::vector<Report> reports;
-  for (unsigned seed = 2; seed < 14; ++seed) reports.push_back(solve_and_check(solver, A, random_vector(A.rows(), seed)));
+  for (unsigned seed = 2; seed < 14; ++seed)
+    reports.push_back(solve_and_check(solver, A, random_vector(A.rows(), seed)));
   EXPECT_EQ(name(reports.front().preparation), "refreshed");
   EXPECT_EQ(std::ranges::count(reports, Preparation::rebuilt, &Report::preparation), 1);
   EXPECT_LT(reports.back().iterations, reports.front().iterations);

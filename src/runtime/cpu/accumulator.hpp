@@ -18,12 +18,16 @@ class Accumulator {
  public:
   Accumulator() = default;
   Accumulator(Context& context, int rows, int cols, std::int64_t /*terms*/)
-      : rows_(rows), cols_(cols), threads_(omp_get_max_threads()), cells_(Buffer<std::int64_t>::zeros(context, size())) {}
+      : rows_(rows),
+        cols_(cols),
+        threads_(omp_get_max_threads()),
+        cells_(Buffer<std::int64_t>::zeros(context, size())) {}
 
   /// Sets count[row] to the row's number of distinct columns.
   template <class Terms>
   void count(Context& context, Terms terms, int* count) {
-    for_each_pattern(context, terms, [=](int row, int* begin, int* end) { count[row] = static_cast<int>(end - begin); });
+    for_each_pattern(context, terms,
+                     [=](int row, int* begin, int* end) { count[row] = static_cast<int>(end - begin); });
   }
 
   /// Writes every row's sorted columns and its values.

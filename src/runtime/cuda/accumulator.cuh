@@ -148,8 +148,8 @@ __global__ void __launch_bounds__(block_size)
   __shared__ int of_warp[block_warps], unused;
   await_turn();
   int* own = memory + std::size_t{3} * cols * blockIdx.x;
-  const Table<P, false> table{own, reinterpret_cast<unsigned*>(own + cols),
-                                             reinterpret_cast<unsigned*>(own) + 2 * cols, cols, &unused};
+  const Table<P, false> table{own, reinterpret_cast<unsigned*>(own + cols), reinterpret_cast<unsigned*>(own) + 2 * cols,
+                              cols, &unused};
   const Share share{static_cast<int>(threadIdx.x), block_size};
   const Team warp(warp_size);
   const int w = threadIdx.x / warp_size, stretch = divide_up(cols, block_warps);

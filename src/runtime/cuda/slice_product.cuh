@@ -65,7 +65,13 @@ __device__ __forceinline__ Pack<K> sum_lane(const SlicesView& A, int s, Slice sl
   constexpr int most = K == 1 ? 4 : 3;
   const int lane = threadIdx.x % warp_size;
   const int table = lane < slice.table_size ? __ldcs(A.table + word_at(s, lane)) : 0;
-  Walk walk{A,     x, centre, {}, word_at(slice.first, lane), table, lane * Walk::both_halves + (window_size << 16),
+  Walk walk{A,
+            x,
+            centre,
+            {},
+            word_at(slice.first, lane),
+            table,
+            lane * Walk::both_halves + (window_size << 16),
             slice.columns == Columns::stencil};
   int left = slice.pairs;
   if (slice.columns == Columns::wide) {
