@@ -4,8 +4,6 @@ namespace roost::detail::ROOST_BACKEND {
 
 namespace {
 
-/// A link is strong at this share of the larger of its two rows' largest links.
-constexpr double strong_share = 0.3;
 /// A row left over joins a neighbour by a link of this share of its own largest.
 constexpr double joining_share = 0.25;
 
@@ -49,7 +47,6 @@ struct StrongGraph {
   }
 };
 
-/// Each row's largest link, with the sign of its diagonal; infinite for a row that needs no aggregate.
 Buffer<double> largest_links(Context& context, Links links) {
   Buffer<double> tops(context, links.A.rows);
   double* top = tops.data();
@@ -127,21 +124,20 @@ void start_aggregates(Context& context, Aggregates& aggregates, F starts_one) {
 
 }  // namespace
 
-Aggregates aggregate(Context& context, Links links) {
+Aggregates aggregate(Context& context, Links links, double strong_share) {
   const CsrView A = links.A;
-  const Buffer<double> tops = largest_links(context, links);
+  Aggregates aggregates{Buffer<int>(context, A.rows), largest_links(context, links)};
   const Buffer<int> neighbours(context, A.entries);
   const Buffer<State> states(context, A.rows);
-  const double* top = tops.data();
+  const double* top = aggregates.top.data();
   int* neighbour = neighbours.data();
   State* state = states.data();
-  const double theta = knob("THETA", strong_share);
   for_each_row(context, Items{A.rows}, A.shape(), [=] ROOST_KERNEL(const Team& team, int i) {
     bool linked = false;
     A.each(team, i, [&](int p) {
       const int j = A.column[p];
       const double link = top[i] < 0 ? links.value(i, p) : -links.value(i, p);
-      const bool strong = j != i && link >= theta * larger(fabs(top[i]), fabs(top[j]));
+      const bool strong = j != i && link >= strong_share * larger(fabs(top[i]), fabs(top[j]));
       neighbour[p] = strong ? j : -1;
       linked |= strong;
     });
@@ -150,7 +146,6 @@ Aggregates aggregate(Context& context, Links links) {
   });
   choose_roots(context, {A, neighbour, state});
 
-  Aggregates aggregates{Buffer<int>(context, A.rows)};
   aggregates.of_row.fill_bytes(0xff);
   start_aggregates(context, aggregates, [=] ROOST_KERNEL(int i) { return int{state[i] == root}; });
   for (int pass = 0; pass < 3; ++pass) {

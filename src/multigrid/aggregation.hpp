@@ -6,10 +6,12 @@ namespace roost::detail::ROOST_BACKEND {
 
 struct Aggregates {
   Buffer<int> of_row;  ///< -1 for a row that needs none
+  Buffer<double> top;  ///< each row's largest link, with the sign of its diagonal; infinite if it needs no aggregate
   int count = 0;
 };
 
 /// Groups strongly linked rows around roots that are at least three links apart (Bell, Dalton and Olson, 2012).
-Aggregates aggregate(Context& context, Links links);
+/// A link is strong at `strong_share` of the larger of its two rows' largest links.
+Aggregates aggregate(Context& context, Links links, double strong_share);
 
 }  // namespace roost::detail::ROOST_BACKEND

@@ -10,48 +10,29 @@ namespace {
 
 constexpr int most_levels = 24;
 
-struct OffDiagonal {
-  CsrView A;
-  [[nodiscard]] ROOST_KERNEL int length(int i) const { return A.length(i) - 1; }
-  [[nodiscard]] ROOST_KERNEL int column(int i, int k) const {
-    const int j = A.column[A.start[i] + k];
-    return j < i ? j : A.column[A.start[i] + k + 1];
-  }
-};
-
-struct ProlongationPattern {
-  const Weights* P;
-  [[nodiscard]] ROOST_KERNEL int length(int i) const { return P[i].length(); }
-  [[nodiscard]] ROOST_KERNEL int column(int i, int k) const { return P[i].column(k); }
-};
-
-struct RestrictionPattern {
-  const int *start, *member;
-  [[nodiscard]] ROOST_KERNEL int length(int i) const { return start[i + 1] - start[i]; }
-  [[nodiscard]] ROOST_KERNEL int column(int i, int k) const { return member[start[i] + k]; }
-};
-
 /// Gives the level its transfer and returns the next operator, or nothing where coarsening stalls.
-Csr coarsen(Context& context, Level& level, MultigridSettings settings) {
+Csr coarsen(Context& context, Level& level, MultigridSettings settings, bool is_finest) {
   const Side side = settings.symmetric ? Side::given : Side::symmetric_part;
-  Aggregates aggregates = aggregate(context, {level.A, side});
+  Aggregates aggregates = aggregate(context, {level.A, side}, is_finest ? knob("THETA", 0.25) : knob("THETA1", 0.25));
   const int count = aggregates.count;
   if (count == 0 || count > 0.9 * level.A.rows || count >= Weights::none) return {};
   Transfer& down = level.down;
   down.aggregate = std::move(aggregates.of_row);
   if (!settings.symmetric) down.left = Buffer<Weights>(context, level.A.rows);
 
-  // Smoothing fills the coarse operator in where a few links lead everywhere, as in a power-law graph.
-  const std::int64_t modest = larger<std::int64_t>(level.A.entries / 4 * 3, 20000);
-  for (const double damping : {settings.careful ? 1.0 : knob("OMEGA", 1.5), 0.0}) {
+  // Smoothing fills the coarse operator in where a few links lead everywhere, as in a power-law graph. Without it, there
+  // are never more entries than before.
+  const int modest = larger(level.A.entries / 4 * 3, 20000);
+  for (const double damping : {settings.careful ? 1.0 : is_finest ? knob("OMEGA", 1.5) : knob("OMEGA1", 1.5), 0.0}) {
     down.damping = damping;
-    down.right = choose_columns(context, smoothing_of(level, side));
+    down.right = choose_columns(context, smoothing_of(level, side), aggregates.top.data(), is_finest ? knob("DROP", 0.025) : knob("DROP1", 0.025), is_finest ? knob("KEEP", 4) : knob("KEEP1", 4));
     down.members = transpose(context, down.right, count);
-    Buffer<int> starts = coarse_row_starts(context, level, count, damping > 0 ? modest : max_matrix_size);
-    if (starts.empty()) continue;
+    Csr coarse = coarse_pattern(context, level, damping > 0 ? modest : level.A.entries);
+    if (coarse.rows == 0) continue;
     weigh_rows(context, level, Items{level.A.rows});
     if (!settings.symmetric) weigh_columns(context, level, Items{level.A.rows});
-    return coarse_operator(context, level, std::move(starts));
+    sum_coarse_rows(context, level, coarse.view(), Items{count});
+    return coarse;
   }
   return {};
 }
@@ -85,6 +66,17 @@ void renumber(Context& context, Level& level, const Level& coarse) {
   for_each(context, n, [=] ROOST_KERNEL(int p) { place[row[p]] = p; });
 }
 
+void sort_by_length(Context& context, Level& level, int sigma, const int* start) {
+  const int n = level.A.rows;
+  Buffer<int> keys = tabulate<int>(context, n, [=] ROOST_KERNEL(int i) { return i / sigma * 128 + smaller(start[i + 1] - start[i], 127); });
+  level.row = sequence(context, n);
+  sort_pairs(context, keys, level.row, n / sigma * 128 + 128);
+  level.place = std::move(keys);
+  int* place = level.place.data();
+  const int* row = level.row.data();
+  for_each(context, n, [=] ROOST_KERNEL(int p) { place[row[p]] = p; });
+}
+
 double unit_for(Context& context, const Level& level) {
   const RowNorm* norm = level.norm.data();
   const Sums<2> sums = total<2>(context, level.A.rows, [=] ROOST_KERNEL(int i) {
@@ -99,8 +91,8 @@ void make_compact(Context& context, Hierarchy& hierarchy, int l) {
   const CsrView A = level.A;
   const Numbering own = level.numbering();
   // The finest operator also serves the Krylov methods, which need floats.
-  level.compact = lay_out(context, OffDiagonal{A}, own, own,
-                          {A.rows, A.rows, A.entries - A.rows, l == 0 || hierarchy.settings.careful});
+  level.compact = lay_out(context, {A.rows, A.rows, A.entries - A.rows, own, own, A.start, A.column, true},
+                          l == 0 || hierarchy.settings.careful);
   level.compact.row_sum = Buffer<float>(context, A.rows);
   level.scale = Buffer<std::uint16_t>(context, A.rows);
   if (l > 0 && A.rows > untracked_rows) level.changed = ItemSet(context, A.rows);
@@ -108,10 +100,9 @@ void make_compact(Context& context, Hierarchy& hierarchy, int l) {
     const Level& coarse = hierarchy.levels[l + 1];
     Transfer& down = level.down;
     const std::int64_t entries = std::ssize(down.members.item);
-    down.P = lay_out(context, ProlongationPattern{down.right.data()}, own, coarse.numbering(),
-                     {A.rows, coarse.A.rows, entries, false});
-    down.R = lay_out(context, RestrictionPattern{down.members.start.data(), down.members.item.data()},
-                     coarse.numbering(), own, {coarse.A.rows, A.rows, entries, false});
+    const Numbering above = coarse.numbering();
+    down.P = lay_out(context, {A.rows, coarse.A.rows, entries, own, above, nullptr, nullptr, false, down.right.data()}, false);
+    down.R = lay_out(context, {coarse.A.rows, A.rows, entries, above, own, down.members.start.data(), down.members.item.data()}, false);
     if (!down.left.empty()) down.reached = ItemSet(context, A.rows);
     pack_restriction(context, level, coarse, {coarse.A.rows, coarse.row.data()});
   }
@@ -125,11 +116,11 @@ Sweeps Hierarchy::sweeps(int level) const {
   const auto k = [](const char* n, double d) { return static_cast<float>(knob(n, d)); };
   if (!settings.symmetric) {
     const float weight = settings.careful ? 1.2F : k("FLAT", 1.7);
-    return {settings.careful ? 3 : int(level ? k("NC", 2) : k("NF", 1)), {weight, weight, weight}};
+    return {settings.careful ? 3 : int(level > 1 ? k("NC", 2) : level ? k("N1", 2) : k("NF", 2)), {weight, weight, weight}};
   }
   const int count = settings.careful ? 3 : int(level == 0 ? k("NF", 1) : level == 1 ? k("N1", 2) : k("NC", 2));
   if (count == 3) return {3, {1.05F, 1.7F, 4.6F}};
-  return count == 1 ? Sweeps{1, {k("W", 1.7)}} : Sweeps{2, {k("W1", 1.12), k("W2", 3.1)}};
+  return count == 1 ? Sweeps{1, {level ? k("WC", 2.2) : k("W", 1.7)}} : level ? Sweeps{2, {k("WC1", 1.12), k("WC2", 3.1)}} : Sweeps{2, {k("W1", 1.12), k("W2", 3.1)}};
 }
 
 Hierarchy build_hierarchy(Context& context, CsrView A, MultigridSettings settings) {
@@ -141,7 +132,7 @@ Hierarchy build_hierarchy(Context& context, CsrView A, MultigridSettings setting
     level.norm = Buffer<RowNorm>(context, level.A.rows);
     const bool is_dense = levels.size() > 1 && level.A.rows <= dense_rows;
     if (is_dense) hierarchy.inverse = Buffer<float>(context, static_cast<std::size_t>(level.A.rows) * level.A.rows);
-    Csr coarse = is_dense || levels.size() == most_levels ? Csr{} : coarsen(context, level, settings);
+    Csr coarse = is_dense || levels.size() == most_levels ? Csr{} : coarsen(context, level, settings, levels.size() == 1);
     if (coarse.rows == 0) break;
     levels.push_back({coarse.view(), std::move(coarse)});
   }
@@ -150,7 +141,11 @@ Hierarchy build_hierarchy(Context& context, CsrView A, MultigridSettings setting
 
   const int count = static_cast<int>(levels.size());
   if (is_scattered(context, A)) {
-    for (int l = count - 2; l >= 0; --l) renumber(context, levels[l], levels[l + 1]);
+    if (knob("LOCAL", 0) == 1) renumber(context, levels[0], levels[1]);
+    else if (knob("LOCAL", 0) == 2) for (int l = 0; l < count - 1; ++l) renumber(context, levels[l], levels[l + 1]);
+    else for (int l = count - 2; l >= 0; --l) renumber(context, levels[l], levels[l + 1]);
+  } else if (knob("SIGMA", 0) && count > 1) {
+    sort_by_length(context, levels[1], knob("SIGMA", 0), knob("BYR", 0) ? levels[0].down.members.start.data() : levels[1].A.start);
   }
   for (int l = 0; l < count; ++l) make_compact(context, hierarchy, l);
   invert_last_level(context, hierarchy);

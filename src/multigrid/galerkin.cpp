@@ -22,6 +22,7 @@ struct GalerkinTerms {
   const Weights *left, *right;
   const int *member_start, *member;
   const RowNorm* norm;
+  int aggregates;
   int across;  ///< on a GPU, the threads that share a usual row of A
   bool has_long_rows;
 
@@ -34,23 +35,36 @@ struct GalerkinTerms {
     for (int m = member_start[row] + team.lane; m < member_start[row + 1]; m += team.size) {
       const int i = member[m];
       const int own = binary_exponent(norm[i].l1());
-      exponent = larger(exponent, left[i].weight_of(row) > 0 ? own : exponent);
+      if (own > exponent && left[i].weight_of(row) > 0) exponent = own;
     }
     return 62 - 2 * Weights::bits - (team.max(exponent) + 1) - (binary_exponent(count) + 1);
   }
 
+  /// Adds the terms of fine row i. Threads would contend for the diagonal, so it may come back as the result instead.
   template <class Sink>
-  ROOST_KERNEL void add_row(int row, int i, double scale, Share share, Sink& sink) const {
-    // The weights may be zero today, but the pattern must hold whatever they become.
-    const double factor = Sink::wants_values ? scale * left[i].weight_of(row) : 0;
+  ROOST_KERNEL std::int64_t add_row(int row, int i, double scale, Share share, Sink& sink) const {
+    const Weights own = (Sink::wants_values ? left : right)[i];
+    const double factor = scale * own.weight_of(row);
+    std::int64_t diagonal = 0;
+    // The pattern must hold whatever the weights become.
+    if (Sink::wants_values && factor == 0) return diagonal;
     for (int p = A.start[i] + share.index, end = A.start[i + 1]; p < end; p += share.count) {
-      const Weights to = right[A.column[p]];
-      const auto term = Sink::wants_values ? llrint(factor * A.value[p]) : 0;
+      const int j = A.column[p];
+      const Weights to = right[j];
+      const std::int64_t term = Sink::wants_values ? llrint(factor * A.value[p]) : 0;
       ROOST_UNROLL
       for (int k = 0; k < Weights::most; ++k) {
-        if (to.column(k) != Weights::none) sink.add(to.column(k), term * to.weight(k));
+        const int column = to.column(k);
+        if constexpr (Sink::takes_blanks) {
+          sink.add(smaller(column, aggregates), term * to.weight(k));
+        } else if (column == row) {
+          diagonal += term * to.weight(k);
+        } else if (column != Weights::none && (Sink::wants_values || j == i || !own.has(column))) {
+          sink.add(column, term * to.weight(k));
+        }
       }
     }
+    return diagonal;
   }
 
   template <class Sink>
@@ -60,13 +74,20 @@ struct GalerkinTerms {
     const int width = smaller(across, share.count);
     const bool defer_long = has_long_rows && width < share.count;
     const int end = member_start[row + 1];
-    for (int m = member_start[row] + share.index / width; m < end; m += share.count / width) {
-      const int i = member[m];
-      if (!defer_long || A.length(i) <= long_row) add_row(row, i, scale, {share.index % width, width}, sink);
+    std::int64_t diagonal = 0;
+    for (int first = member_start[row]; first < end; first += share.count / width) {
+      const int m = first + share.index / width;
+      if (m < end && !(defer_long && A.length(member[m]) > long_row)) {
+        diagonal += add_row(row, member[m], scale, {share.index & (width - 1), width}, sink);
+      }
+      // A GPU's threads do not come together by themselves after a loop of atomic operations.
+      team.sync();
     }
     for (int m = member_start[row]; defer_long && m < end; ++m) {
-      if (A.length(member[m]) > long_row) add_row(row, member[m], scale, share, sink);
+      if (A.length(member[m]) > long_row) diagonal += add_row(row, member[m], scale, share, sink);
     }
+    if (Sink::wants_values) diagonal = team.sum(diagonal);
+    if (team.leads()) sink.add(row, diagonal);
     return {row, power_of_two(-exponent) / (Weights::one * Weights::one)};
   }
 };
@@ -79,38 +100,30 @@ GalerkinTerms terms_of(const Level& fine) {
           down.members.start.data(),
           down.members.item.data(),
           fine.norm.data(),
-          fine.A.entries < 6 * std::int64_t{fine.A.rows} ? 1 : 8,
+          static_cast<int>(down.members.start.size()) - 1,
+          int(fine.A.entries < 6 * std::int64_t{fine.A.rows} ? knob("ACROSS5", 1) : fine.A.entries < 9 * std::int64_t{fine.A.rows} ? knob("ACROSS7", 8) : knob("ACROSS", 8)),
           down.has_long_rows};
 }
 
 }  // namespace
 
-Buffer<int> coarse_row_starts(Context& context, Level& fine, int aggregates, std::int64_t most_entries) {
+Csr coarse_pattern(Context& context, Level& fine, int most_entries) {
   const CsrView A = fine.A;
   Transfer& down = fine.down;
+  const int n = static_cast<int>(down.members.start.size()) - 1;
   down.has_long_rows =
       first_where(context, A.rows, [=] ROOST_KERNEL(int i) { return A.length(i) > GalerkinTerms::long_row; }) >= 0;
-  const std::int64_t terms = std::ssize(down.members.item) * (A.entries / A.rows) * Weights::most;
-  down.product = Accumulator(context, aggregates, aggregates, terms);
-  Buffer<int> starts(context, aggregates + 1);
-  int* count = starts.data();
-  down.product.count(context, terms_of(fine), count);
-  const Sums<1> entries = total<1>(context, aggregates, [=] ROOST_KERNEL(int i) { return Sums<1>{1.0 * count[i]}; });
-  if (entries[0] > static_cast<double>(most_entries)) return {};
-  exclusive_scan(context, count, aggregates);
-  return starts;
+  down.product = Accumulator(context, n, n, std::ssize(down.members.item) * (A.entries / A.rows) * Weights::most);
+  RowPool pool(context, n, most_entries);
+  down.product.find_pattern(context, terms_of(fine), pool.view());
+  Groups pattern = pool.take(context);
+  if (pattern.start.empty()) return {};
+  Buffer<double> values(context, pattern.item.size());
+  return {n, n, std::move(pattern.start), std::move(pattern.item), std::move(values)};
 }
 
-Csr coarse_operator(Context& context, Level& fine, Buffer<int> starts) {
-  const int n = static_cast<int>(starts.size()) - 1;
-  const int entries = starts.read(n);
-  Csr coarse{n, n, std::move(starts), Buffer<int>(context, entries), Buffer<double>(context, entries)};
-  fine.down.product.fill(context, terms_of(fine), coarse.start.data(), coarse.column.data(), coarse.value.data());
-  return coarse;
-}
-
-void refresh_coarse_operator(Context& context, Level& fine, CsrView coarse, Items rows) {
-  fine.down.product.refresh(context, rows, terms_of(fine), coarse.start, const_cast<int*>(coarse.column), coarse.value);
+void sum_coarse_rows(Context& context, Level& fine, CsrView coarse, Items rows) {
+  fine.down.product.sum_values(context, rows, terms_of(fine), coarse.start, coarse.column, coarse.value);
 }
 
 }  // namespace roost::detail::ROOST_BACKEND

@@ -85,7 +85,7 @@ struct Hierarchy {
 /// The most rows of a level that gets a dense inverse.
 inline constexpr int dense_rows = 74;
 /// A level with no more rows than this keeps no record of which changed.
-inline constexpr int untracked_rows = 4000;
+inline constexpr int untracked_rows = 600;
 
 /// A's pattern must be symmetric and hold the diagonal. The hierarchy keeps pointing at A.
 Hierarchy build_hierarchy(Context& context, CsrView A, MultigridSettings settings);
@@ -98,10 +98,10 @@ void refresh_rows(Context& context, Hierarchy& hierarchy, Items changed);
 
 // The steps that the build shares with the refresh.
 Smoothing smoothing_of(const Level& level, Side side);
-/// The norms and P's weights of some rows.
-void weigh_rows(Context& context, Level& level, Items rows);
+/// The norms and P's weights of some rows. The coarse rows that this touches go into `touched`, if there is one.
+void weigh_rows(Context& context, Level& level, Items rows, const ItemSet* touched = nullptr);
 /// The same rows of Rᵀ, where it is not P.
-void weigh_columns(Context& context, Level& level, Items rows);
+void weigh_columns(Context& context, Level& level, Items rows, const ItemSet* touched = nullptr);
 /// Writes rows of A and P to their compact forms.
 void pack_rows(Context& context, const Hierarchy& hierarchy, int l, Items rows);
 /// Writes rows of R to its compact form.
@@ -109,9 +109,8 @@ void pack_restriction(Context& context, const Level& fine, const Level& coarse, 
 void invert_last_level(Context& context, Hierarchy& hierarchy);
 
 // R A P. (galerkin.cpp)
-/// The row starts of the coarse operator; nothing if it would have more than `most_entries`.
-Buffer<int> coarse_row_starts(Context& context, Level& fine, int aggregates, std::int64_t most_entries);
-Csr coarse_operator(Context& context, Level& fine, Buffer<int> starts);
-void refresh_coarse_operator(Context& context, Level& fine, CsrView coarse, Items rows);
+/// The coarse operator with its values unset; nothing if it would have more than `most_entries`.
+Csr coarse_pattern(Context& context, Level& fine, int most_entries);
+void sum_coarse_rows(Context& context, Level& fine, CsrView coarse, Items rows);
 
 }  // namespace roost::detail::ROOST_BACKEND

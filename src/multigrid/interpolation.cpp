@@ -7,65 +7,81 @@ namespace {
 /// Longer rows keep their own aggregate alone: three of their many neighbours would say little.
 constexpr int longest_smoothed_row = 512;
 
-/// The first few aggregates that a row is linked to, and how strongly. It has no run-time index, to stay in registers.
+/// The first few aggregates that a thread's entries are linked to, and how strongly. It has no run-time index, to stay
+/// in registers.
 struct Candidates {
   static constexpr int most = 8;
-  int aggregate[most];
-  float link[most];
-  int count;
+  Vec<int, most> aggregate = Vec<int, most>::each([](int) { return Weights::none; });
+  Vec<float, most> link{};
+  int count = 0;
 
   ROOST_INLINE void add(int to, float amount) {
-    bool known = false;
+    int matches = 0;
     ROOST_UNROLL
-    for (int k = 0; k < most; ++k) known |= k < count && aggregate[k] == to;
+    for (int k = 0; k < most; ++k) matches += aggregate[k] == to;
+    const int fresh = matches == 0 ? count++ : -1;
     ROOST_UNROLL
     for (int k = 0; k < most; ++k) {
-      if (!known && k == count) aggregate[k] = to;
-      link[k] += aggregate[k] == to && k < count + !known ? amount : 0;
+      aggregate[k] = k == fresh ? to : aggregate[k];
+      link[k] += aggregate[k] == to ? amount : 0;
     }
-    count += !known;
   }
 
-  /// Removes the strongest above `least` and returns it, or Weights::none.
-  ROOST_INLINE int take(float least) {
-    int best = Weights::none;
+  /// The lowest aggregate above `after`, or Weights::none.
+  [[nodiscard]] ROOST_INLINE int next(int after) const {
+    int lowest = Weights::none;
     ROOST_UNROLL
-    for (int k = 0; k < most; ++k) {
-      if (link[k] > least) least = link[k], best = aggregate[k];
-    }
+    for (int k = 0; k < most; ++k) lowest = smaller(lowest, aggregate[k] > after ? aggregate[k] : Weights::none);
+    return lowest;
+  }
+
+  [[nodiscard]] ROOST_INLINE float link_to(int to) const {
+    float amount = 0;
     ROOST_UNROLL
-    for (int k = 0; k < most; ++k) link[k] = aggregate[k] == best ? 0 : link[k];
-    return best;
+    for (int k = 0; k < most; ++k) amount = aggregate[k] == to ? link[k] : amount;
+    return amount;
   }
 };
 
 }  // namespace
 
-Buffer<Weights> choose_columns(Context& context, Smoothing smoothing) {
+Buffer<Weights> choose_columns(Context& context, Smoothing smoothing, const double* top, float least_share, int keep) {
   const Links links = smoothing.links;
-  const double plump = knob("PLUMP", smoothing.lump);
-  return tabulate<Weights>(context, links.A.rows, [=] ROOST_KERNEL(int i) {
+  Buffer<Weights> rows(context, links.A.rows);
+  Weights* P = rows.data();
+  for_each_row(context, Items{links.A.rows}, links.A.shape(), [=] ROOST_KERNEL(const Team& team, int i) {
     const int own = smoothing.aggregate[i];
-    Candidates others{};
+    Candidates others;
     float all = 0;
     if (own >= 0 && smoothing.damping > 0 && links.A.length(i) <= longest_smoothed_row) {
-      const RowProfile profile = links.profile(Solo{}, i);
-      const double to_share = -profile.sign / profile.top;
-      links.A.each(Solo{}, i, [&](int p) {
+      const double to_share = -1 / top[i];
+      links.A.each(team, i, [&](int p) {
         const int j = links.A.column[p];
-        const auto share = static_cast<float>(to_share * links.value(i, p));
-        if (j == i || share < plump) return;
-        all += share;
         const int to = smoothing.aggregate[j];
+        const auto share = static_cast<float>(to_share * links.value(i, p));
+        if (j == i || share < smoothing.lump) return;
+        all += share;
         if (to >= 0 && to != own) others.add(to, share);
       });
     }
-    Weights row{};
-    row.set(0, own < 0 ? Weights::none : own, 0);
+    const float least = least_share * team.sum(all);
+    auto column = Vec<int, Weights::most>::each([&](int k) { return k == 0 && own >= 0 ? own : Weights::none; });
+    auto strongest = Vec<float, Weights::most>::each([&](int) { return least; });
+    for (int to = team.min(others.next(-1)); to != Weights::none; to = team.min(others.next(to))) {
+      const float link = team.sum(others.link_to(to));
+      ROOST_UNROLL
+      for (int k = Weights::most - 1; k > 0; --k) {
+        const bool shifts = k > 1 && link > strongest[k - 1];
+        column[k] = shifts ? column[k - 1] : link > strongest[k] ? to : column[k];
+        strongest[k] = shifts ? strongest[k - 1] : larger(link, strongest[k]);
+      }
+    }
+    Weights row;
     ROOST_UNROLL
-    for (int k = 1; k < Weights::most; ++k) row.set(k, others.take(static_cast<float>(smoothing.drop) * all), 0);
-    return row;
+    for (int k = 0; k < Weights::most; ++k) row.set(k, k < keep ? column[k] : Weights::none, 0);
+    if (team.leads()) P[i] = row;
   });
+  return rows;
 }
 
 Groups transpose(Context& context, const Buffer<Weights>& P, int aggregates) {

@@ -20,6 +20,12 @@ struct alignas(16) Weights {
   [[nodiscard]] ROOST_INLINE int length() const {
     return (column(0) != none) + (column(1) != none) + (column(2) != none) + (column(3) != none);
   }
+  [[nodiscard]] ROOST_INLINE bool has(int wanted) const {
+    return column(0) == wanted || column(1) == wanted || column(2) == wanted || column(3) == wanted;
+  }
+  [[nodiscard]] ROOST_INLINE bool same_as(const Weights& other) const {
+    return word[0] == other.word[0] && word[1] == other.word[1] && word[2] == other.word[2] && word[3] == other.word[3];
+  }
   [[nodiscard]] ROOST_INLINE int weight_of(int wanted) const {
     int found = 0;
     ROOST_UNROLL
@@ -34,7 +40,7 @@ struct Smoothing {
   Links links;
   const int* aggregate;
   double damping;  ///< 0 leaves the aggregates unsmoothed
-  double lump, drop;
+  double lump;
 
   /// New weights for the columns of `row`. What other aggregates would get is spread over these.
   [[nodiscard]] ROOST_KERNEL Weights weigh(const Team& team, int i, Weights row, const RowProfile& profile) const {
@@ -72,8 +78,9 @@ struct Smoothing {
   }
 };
 
-/// The pattern of P: for each row its own aggregate, and the three others that it is most strongly linked to.
-Buffer<Weights> choose_columns(Context& context, Smoothing smoothing);
+/// The pattern of P: for each row its own aggregate, and the three others that it is most strongly linked to, if by
+/// more than `least_share` of its links. `top` is that of Aggregates.
+Buffer<Weights> choose_columns(Context& context, Smoothing smoothing, const double* top, float least_share, int keep);
 
 /// The pattern of Pᵀ: for each aggregate, the rows that have it as a column.
 Groups transpose(Context& context, const Buffer<Weights>& P, int aggregates);

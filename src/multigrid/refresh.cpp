@@ -9,20 +9,12 @@ namespace {
 /// A row pins its unknown if its diagonal is this many times the rest.
 constexpr double pinning_ratio = 1e6;
 
-/// Inserts the aggregates whose coarse rows depend on these fine rows: those in P's rows for them and their neighbours.
-void mark_coarse_rows(Context& context, const Level& fine, Items rows, const ItemSet& coarse) {
-  const CsrView A = fine.A;
-  const Weights* P = fine.down.right.data();
-  const ItemSet::View set = coarse.view();
-  collect(context, rows, A.shape(1), coarse.list(), [=] ROOST_KERNEL(const Team& team, int i, Appender& list) {
-    A.each(team, i, [&](int p) {
-      const Weights row = P[A.column[p]];
-      ROOST_UNROLL
-      for (int k = 0; k < Weights::most; ++k) {
-        if (row.column(k) != Weights::none) set.insert(row.column(k), list);
-      }
-    });
-  });
+/// Inserts the columns of a row of P into a set of coarse rows.
+ROOST_KERNEL void insert_columns(const Weights& row, ItemSet::View set, Appender& list) {
+  ROOST_UNROLL
+  for (int k = 0; k < Weights::most; ++k) {
+    if (row.column(k) != Weights::none) set.insert(row.column(k), list);
+  }
 }
 
 /// Every row, in the order of the compact forms, whose writes then lie together.
@@ -31,52 +23,70 @@ Items all_rows(const Level& level) { return {level.A.rows, level.row.data()}; }
 /// Renews level l and those below it. `rows` changed; without a count, all did.
 void refresh_from(Context& context, Hierarchy& hierarchy, int l, Items rows) {
   Level& level = hierarchy.levels[l];
+  const Level* coarse = level.is_last() ? nullptr : &hierarchy.levels[l + 1];
   const bool partial = rows.count != nullptr;
-  weigh_rows(context, level, rows);
+  const ItemSet* touched = partial && coarse && coarse->A.rows > untracked_rows ? &coarse->changed : nullptr;
+  weigh_rows(context, level, rows, touched);
   pack_rows(context, hierarchy, l, rows);
-  if (level.is_last()) return invert_last_level(context, hierarchy);
+  if (!coarse) return invert_last_level(context, hierarchy);
 
   if (!level.down.left.empty()) {
     if (partial) insert_neighbours(context, level.A, rows, level.down.reached);
-    weigh_columns(context, level, partial ? level.down.reached.items() : rows);
+    weigh_columns(context, level, partial ? level.down.reached.items() : rows, touched);
     if (partial) level.down.reached.clear(context);
   }
-  const Level& coarse = hierarchy.levels[l + 1];
-  const bool tracked = partial && coarse.A.rows > untracked_rows;
-  if (tracked) mark_coarse_rows(context, level, rows, coarse.changed);
-  const Items coarse_rows = tracked ? coarse.changed.items() : all_rows(coarse);
-  refresh_coarse_operator(context, level, coarse.A, coarse_rows);
-  pack_restriction(context, level, coarse, coarse_rows);
+  const Items coarse_rows = touched ? touched->items() : all_rows(*coarse);
+  sum_coarse_rows(context, level, coarse->A, coarse_rows);
+  pack_restriction(context, level, *coarse, coarse_rows);
   refresh_from(context, hierarchy, l + 1, coarse_rows);
-  if (tracked) coarse.changed.clear(context);
+  if (touched) touched->clear(context);
 }
+
+/// Few rows leave threads to spare, but their number must not change a row's order of summation.
+RowShape fixed_shape(CsrView A) { return A.shape(int(knob("WEIGHPER", 8))); }
 
 }  // namespace
 
 Smoothing smoothing_of(const Level& level, Side side) {
-  return {{level.A, side}, level.down.aggregate.data(), level.down.damping, knob("LUMP", 0.1), knob("DROP", 0.025)};
+  return {{level.A, side}, level.down.aggregate.data(), level.down.damping, knob("LUMP", 0.1)};
 }
 
-void weigh_rows(Context& context, Level& level, Items rows) {
+void weigh_rows(Context& context, Level& level, Items rows, const ItemSet* touched) {
   const Smoothing smoothing = smoothing_of(level, Side::given);
+  const CsrView A = level.A;
   RowNorm* norm = level.norm.data();
   Weights* P = level.down.right.data();
-  for_each_row(context, rows, level.A.shape(8), [=] ROOST_KERNEL(const Team& team, int i) {
+  const ItemSet::View set = touched ? touched->view() : ItemSet::View{};
+  collect(context, rows, fixed_shape(A), touched ? touched->list() : ListView{},
+          [=] ROOST_KERNEL(const Team& team, int i, Appender& list) {
     const RowProfile profile = smoothing.links.profile(team, i);
     if (team.leads()) norm[i] = {profile.diagonal + profile.rest, profile.diagonal > pinning_ratio * profile.rest};
     if (!P) return;
-    const Weights row = smoothing.weigh(team, i, P[i], profile);
+    const Weights before = P[i];
+    const Weights row = smoothing.weigh(team, i, before, profile);
+    // Other threads read only its columns, which stay the same.
     if (team.leads()) P[i] = row;
+    if (!set.bits) return;
+    // A row of A enters the coarse rows of its own aggregates. A row of P also enters those of its neighbours'.
+    if (team.any(!row.same_as(before))) {
+      A.each(team, i, [&](int p) { insert_columns(P[A.column[p]], set, list); });
+    } else if (team.leads()) {
+      insert_columns(row, set, list);
+    }
   });
 }
 
-void weigh_columns(Context& context, Level& level, Items rows) {
+void weigh_columns(Context& context, Level& level, Items rows, const ItemSet* touched) {
   const Smoothing smoothing = smoothing_of(level, Side::transposed);
   const Weights* P = level.down.right.data();
   Weights* left = level.down.left.data();
-  for_each_row(context, rows, level.A.shape(), [=] ROOST_KERNEL(const Team& team, int i) {
+  const ItemSet::View set = touched ? touched->view() : ItemSet::View{};
+  collect(context, rows, level.A.shape(), touched ? touched->list() : ListView{},
+          [=] ROOST_KERNEL(const Team& team, int i, Appender& list) {
     const Weights row = smoothing.weigh(team, i, P[i], smoothing.links.profile(team, i));
-    if (team.leads()) left[i] = row;
+    if (!team.leads()) return;
+    if (set.bits && !row.same_as(left[i])) insert_columns(row, set, list);
+    left[i] = row;
   });
 }
 

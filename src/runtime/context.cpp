@@ -36,11 +36,15 @@ MemoryUse Context::memory() {
 }
 
 void parallel_copy(void* to, const void* from, std::size_t bytes) {
+  in_pieces(bytes, [=](std::size_t first, std::size_t count) {
+    std::memcpy(static_cast<char*>(to) + first, static_cast<const char*>(from) + first, count);
+  });
+}
+
+void in_pieces(std::size_t bytes, const std::function<void(std::size_t, std::size_t)>& f) {
   constexpr std::size_t piece = 32 << 10;
 #pragma omp parallel for schedule(static) if (bytes > 8 * piece)
-  for (std::size_t at = 0; at < bytes; at += piece) {
-    std::memcpy(static_cast<char*>(to) + at, static_cast<const char*>(from) + at, std::min(piece, bytes - at));
-  }
+  for (std::size_t first = 0; first < bytes; first += piece) f(first, std::min(piece, bytes - first));
 }
 
 }  // namespace roost::detail

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <functional>
 #include <memory>
 #include <mutex>
 #include <string>
@@ -70,6 +71,8 @@ class Call {
   int entered_;
 };
 
+/// f(first, count) for pieces of this many bytes, on all threads.
+void in_pieces(std::size_t bytes, const std::function<void(std::size_t, std::size_t)>& f);
 /// memcpy on all threads.
 void parallel_copy(void* to, const void* from, std::size_t bytes);
 

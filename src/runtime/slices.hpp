@@ -19,7 +19,7 @@ inline constexpr int window_size = 1 << window_bits;
 /// How a slice stores its columns. Each slice has a table of up to 32 columns.
 enum class Columns : std::uint8_t {
   stencil,   ///< table[slot] + lane: nothing is stored per entry
-  windowed,  ///< table[offset >> window_bits] + offset mod window_size
+  windowed,  ///< table[offset >> window_bits] + offset
   wide,      ///< high << 16 | offset
 };
 

@@ -10,7 +10,7 @@ namespace roost::detail {
 namespace {
 
 /// A single-precision residual is replaced by the true one when it has fallen this far below its peak.
-const double reliable_fall = knob("FALL", 1e-3);
+#define reliable_fall knob("FALL", 1e-3)
 constexpr double divergence = 1e10;
 
 /// Judges by the last half of the best residuals so far, as single iterations are erratic.

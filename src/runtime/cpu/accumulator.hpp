@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "runtime/backend.hpp"
+#include "runtime/row_pool.hpp"
 
 namespace roost::detail::cpu {
 
@@ -13,7 +14,8 @@ namespace roost::detail::cpu {
 /// same bits in any order, so a row's values do not depend on how its terms were spread over threads.
 ///
 /// terms(team, share, row, sink) calls sink.add(column, term) for its share of the row's terms, and returns a
-/// function that makes a value of (column, sum). A sink with `wants_values` false ignores the terms' values.
+/// function that makes a value of (column, sum). A sink with `wants_values` false ignores the terms' values. One with
+/// `takes_blanks` takes the column `cols` too, for a term that is not there, which spares the caller a branch.
 class Accumulator {
  public:
   Accumulator() = default;
@@ -23,26 +25,25 @@ class Accumulator {
         threads_(omp_get_max_threads()),
         cells_(Buffer<std::int64_t>::zeros(context, size())) {}
 
-  /// Sets count[row] to the row's number of distinct columns.
+  /// Gives each row's distinct columns, sorted, to the pool.
   template <class Terms>
-  void count(Context& context, Terms terms, int* count) {
-    for_each_pattern(context, terms,
-                     [=](int row, int* begin, int* end) { count[row] = static_cast<int>(end - begin); });
+  void find_pattern(Context& context, Terms terms, RowPool::View pool) {
+    const auto last_row = Buffer<int>::zeros(context, size());
+    const Buffer<int> found(context, size());
+#pragma omp parallel for schedule(guided, 8) num_threads(threads_) if (rows_ > 16)
+    for (int row = 0; row < rows_; ++row) {
+      int* begin = found.data() + own_part();
+      PatternSink sink{last_row.data() + own_part(), begin, row + 1};
+      sink.last_row[cols_] = sink.mark;
+      terms(Team{}, Share{}, row, sink);
+      const int first = pool.claim(row, static_cast<int>(sink.end - begin));
+      if (first >= 0) sort_into(begin, static_cast<int>(sink.end - begin), pool.column + first);
+    }
   }
 
-  /// Writes every row's sorted columns and its values.
+  /// Writes the values of some rows of that pattern.
   template <class Terms>
-  void fill(Context& context, Terms terms, const int* start, int* column, double* value) {
-    for_each_pattern(context, terms, [=](int row, int* begin, int* end) {
-      std::sort(begin, end);
-      std::copy(begin, end, column + start[row]);
-    });
-    refresh(context, Items{rows_}, terms, start, column, value);
-  }
-
-  /// Writes the values of some rows again.
-  template <class Terms>
-  void refresh(Context& /*context*/, Items rows, Terms terms, const int* start, int* column, double* value) {
+  void sum_values(Context& /*context*/, Items rows, Terms terms, const int* start, const int* column, double* value) {
     const int n = rows.size();
 #pragma omp parallel num_threads(threads_) if (n > 16)
     {
@@ -60,40 +61,39 @@ class Accumulator {
 
  private:
   struct ValueSink {
-    static constexpr bool wants_values = true;
+    static constexpr bool wants_values = true, takes_blanks = true;
     std::int64_t* cell;
     void add(int column, std::int64_t term) const { cell[column] += term; }
   };
 
   struct PatternSink {
-    static constexpr bool wants_values = false;
+    static constexpr bool wants_values = false, takes_blanks = true;
     int* last_row;
     int* end;
     int mark;
     void add(int column, std::int64_t /*term*/) {
-      if (last_row[column] == mark) return;
-      last_row[column] = mark;
-      *end++ = column;
+      *end = column;
+      end += std::exchange(last_row[column], mark) != mark ? 1 : 0;
     }
   };
 
-  /// Each thread has an array with a cell for every column.
-  [[nodiscard]] std::size_t size() const { return static_cast<std::size_t>(threads_) * cols_; }
-  [[nodiscard]] std::size_t own_part() const { return static_cast<std::size_t>(omp_get_thread_num()) * cols_; }
-
-  /// f(row, begin, end) with the row's distinct columns, unsorted.
-  template <class Terms, class F>
-  void for_each_pattern(Context& context, Terms terms, F f) {
-    const auto last_row = Buffer<int>::zeros(context, size());
-    const Buffer<int> found(context, size());
-#pragma omp parallel for schedule(guided, 8) num_threads(threads_) if (rows_ > 16)
-    for (int row = 0; row < rows_; ++row) {
-      int* begin = found.data() + own_part();
-      PatternSink sink{last_row.data() + own_part(), begin, row + 1};
-      terms(Team{}, Share{}, row, sink);
-      f(row, begin, sink.end);
+  /// For the usual short row, counting ranks with SIMD beats a sort's mispredicted branches.
+  ROOST_SIMD static void sort_into(int* distinct, int n, int* to) {
+    if (n > 256) {
+      std::sort(to, std::copy_n(distinct, n, to));
+      return;
+    }
+    for (int k = 0; k < n; ++k) {
+      int rank = 0;
+      for (int other = 0; other < n; ++other) rank += distinct[other] < distinct[k] ? 1 : 0;
+      to[rank] = distinct[k];
     }
   }
+
+  /// Each thread has a cell for every column and the blank, on cache lines of its own.
+  [[nodiscard]] std::size_t part() const { return static_cast<std::size_t>(cols_) + 32; }
+  [[nodiscard]] std::size_t size() const { return threads_ * part(); }
+  [[nodiscard]] std::size_t own_part() const { return omp_get_thread_num() * part(); }
 
   int rows_ = 0, cols_ = 0, threads_ = 1;
   Buffer<std::int64_t> cells_;

@@ -59,11 +59,7 @@ void CpuContext::copy(void* to, const void* from, std::size_t bytes) {
 }
 
 void CpuContext::fill(void* to, int byte, std::size_t bytes) {
-  constexpr std::size_t piece = 64 << 10;
-#pragma omp parallel for schedule(static) if (bytes > 8 * piece)
-  for (std::size_t at = 0; at < bytes; at += piece) {
-    std::memset(static_cast<char*>(to) + at, byte, std::min(piece, bytes - at));
-  }
+  in_pieces(bytes, [=](std::size_t first, std::size_t count) { std::memset(static_cast<char*>(to) + first, byte, count); });
 }
 
 std::shared_ptr<Context> open(const DeviceOptions& options) {

@@ -34,6 +34,11 @@ inline void atomic_min(unsigned* word, unsigned value) {
   }
 }
 
+/// Returns the value before.
+inline unsigned long long atomic_add(unsigned long long* word, int value) {
+  return std::atomic_ref(*word).fetch_add(value, std::memory_order_relaxed);
+}
+
 /// For memory that other threads of the same kernel write, where any of their values will do.
 template <class T>
 T load_shared(T* item) {
@@ -57,6 +62,7 @@ class Appender {
     if (count_ == held_.size()) flush();
   }
   void flush() {
+    if (count_ == 0) return;
     const unsigned at = std::atomic_ref(*list_.count).fetch_add(count_, std::memory_order_relaxed);
     for (unsigned k = 0; k < count_; ++k) list_.item[(at + k) & list_.mask] = held_[k];
     count_ = 0;

@@ -23,7 +23,7 @@ ROOST_INLINE void sum_lanes(const SlicesView& A, int s, const Pack<K>* x, const 
       for (int lane = 0; lane < slice_lanes; ++lane) {
         for (int half = 0; half < 2; ++half) {
           const std::uint32_t offset = field(A.offset[at + lane], half);
-          gathered[half][lane] = x[table[offset >> window_bits] + offset % window_size];
+          gathered[half][lane] = x[table[offset >> window_bits] + static_cast<int>(offset)];
         }
       }
     } else {

@@ -5,180 +5,202 @@
 #pragma once
 
 #include "runtime/backend.hpp"
+#include "runtime/row_pool.hpp"
 
 namespace roost::detail::gpu {
 
-enum class Pass { count, fill, refresh };
-
 inline constexpr int warp_cells = 128, block_cells = 2048, no_column = INT_MAX, too_long = -1;
 
-/// The longest row that a hash table of this size takes.
-ROOST_INLINE constexpr int longest_for(int cells) { return cells / 4 * 3; }
+template <int Threads>
+struct HashedRows {
+  static constexpr int threads = Threads < block_size ? block_size : Threads;  ///< of a block
+  static constexpr int groups = threads / Threads;
+  static constexpr int cells = Threads == warp_size ? warp_cells : block_cells;
+  static constexpr int longest = cells / 4 * 3;
 
-/// Shared memory has no 64-bit atomic add, so a cell is two 32-bit words with a carry.
-template <Pass P, bool Hashed>
-struct Table {
-  static constexpr bool wants_values = P != Pass::count;
+  __device__ static int group() { return threadIdx.x / Threads; }
+  __device__ static Share share() { return {static_cast<int>(threadIdx.x % Threads), Threads}; }
+  __device__ static void sync() { Threads == warp_size ? __syncwarp() : __syncthreads(); }
+};
+
+struct ColumnSet {
+  static constexpr bool wants_values = false, takes_blanks = false;
   int* column;
-  unsigned *low, *high;
   int size;
   int* overflowed;
+  bool peek;
 
   [[nodiscard]] __device__ int home(int wanted) const { return __umulhi(wanted * 0x9E3779B1U, size); }
 
-  /// The cell of a column that is in the table.
+  __device__ void add(int wanted, std::int64_t /*term*/) const {
+    for (int cell = home(wanted), probes = 1;; cell = (cell + 1) & (size - 1), ++probes) {
+      int found = peek ? load_shared(column + cell) : no_column;
+      if (found == no_column) found = atomicCAS(column + cell, no_column, wanted);
+      if (found == wanted || found == no_column) break;
+      if (probes % 16 == 0 && overflowed && atomicOr(overflowed, probes > size) != 0) break;
+    }
+  }
+
+  /// The cell of a column that is in the set.
   [[nodiscard]] __device__ int find(int wanted) const {
     int cell = home(wanted);
     while (column[cell] != wanted) cell = (cell + 1) & (size - 1);
     return cell;
   }
+};
 
-  /// The column's cell, which is claimed if it is new; -1 if the table is full.
-  __device__ int insert(int wanted) const {
-    for (int cell = home(wanted), probes = 0;; cell = (cell + 1) & (size - 1)) {
-      const int found = atomicCAS(column + cell, no_column, wanted);
-      if (found == wanted || found == no_column) return cell;
-      if (!wants_values && ++probes % 16 == 0 && atomicOr(overflowed, probes > size) != 0) return -1;
-    }
-  }
+/// Shared memory has no 64-bit atomic add, so a cell is two 32-bit words with a carry.
+struct HashedSums {
+  static constexpr bool wants_values = true, takes_blanks = false;
+  ColumnSet columns;
+  unsigned *low, *high;
 
   __device__ void add(int to, std::int64_t term) const {
-    const int cell = !Hashed ? column[to] = to : P == Pass::refresh ? find(to) : insert(to);
-    if (!wants_values || term == 0) return;
+    if (term == 0) return;
+    const int cell = columns.find(to);
     const auto low_bits = static_cast<unsigned>(term);
     const bool carry = atomicAdd(low + cell, low_bits) + low_bits < low_bits;
     atomicAdd(high + cell, static_cast<unsigned>(term >> 32) + carry);
   }
-
-  __device__ void clear(Share share) const {
-    for (int cell = share.index; cell < size; cell += share.count) {
-      column[cell] = no_column;
-      if (wants_values) low[cell] = high[cell] = 0;
-    }
-    if (share.index == 0) *overflowed = 0;
-  }
-
-  [[nodiscard]] __device__ std::int64_t sum(int cell) const {
-    return static_cast<std::int64_t>(std::uint64_t{load_shared(high + cell)} << 32 | load_shared(low + cell));
-  }
-
-  /// The cells in use among these, counted by one warp.
-  [[nodiscard]] __device__ int used(int begin, int end) const {
-    int count = 0;
-    for (int cell = begin + threadIdx.x % warp_size; cell < end; cell += warp_size) {
-      count += load_shared(column + cell) != no_column;
-    }
-    return Team(warp_size).sum(count);
+  [[nodiscard]] __device__ std::int64_t sum(int of) const {
+    const int cell = columns.find(of);
+    return static_cast<std::int64_t>(std::uint64_t{high[cell]} << 32 | low[cell]);
   }
 };
 
-struct AccumulatorTarget {
-  int* count;
-  const int* start;
-  int* column;
+template <bool WantsValues>
+struct DenseCells {
+  static constexpr bool wants_values = WantsValues, takes_blanks = false;
+  unsigned long long* cell;
+
+  __device__ void add(int to, std::int64_t term) const {
+    if (WantsValues) {
+      atomicAdd(cell + to, term);
+    } else {
+      cell[to] = 1;
+    }
+  }
+  /// Reads a cell, and leaves it zero.
+  [[nodiscard]] __device__ std::int64_t take(int of) const { return atomicExch(cell + of, 0); }
+};
+
+struct ValuesTarget {
+  const int *start, *column;
   double* value;
   int longer_than;  ///< rows up to this length belong to a smaller table
 };
 
-template <Pass P, class T, class Unit>
-__device__ void write_hashed_row(const T& table, Share share, int first, int length, Unit unit,
-                                 const AccumulatorTarget& to) {
-  for (int p = first + share.index; P == Pass::refresh && p < first + length; p += share.count) {
-    to.value[p] = unit(to.column[p], table.sum(table.find(to.column[p])));
-  }
-  for (int cell = share.index; P == Pass::fill && cell < table.size; cell += share.count) {
-    const int column = table.column[cell];
-    if (column == no_column) continue;
-    int rank = 0;
-    for (int other = 0; other < table.size; other += 4) {
-      const int4 four = *reinterpret_cast<const int4*>(table.column + other);
-      rank += (four.x < column) + (four.y < column) + (four.z < column) + (four.w < column);
+template <int Threads, class Terms>
+__global__ void __launch_bounds__(HashedRows<Threads>::threads)
+    hashed_pattern_kernel(int rows, Terms terms, RowPool::View pool, bool only_too_long, bool peek) {
+  using Rows = HashedRows<Threads>;
+  __shared__ int column[Rows::groups][Rows::cells], listed[Rows::groups][Rows::cells];
+  __shared__ int count[Rows::groups], overflowed[Rows::groups], first[Rows::groups];
+  await_turn();
+  const int group = Rows::group();
+  const Share share = Rows::share();
+  for (int row = blockIdx.x * Rows::groups + group; row < rows; row += gridDim.x * Rows::groups) {
+    if (only_too_long && pool.length[row] != too_long) continue;
+    for (int cell = share.index; cell < Rows::cells; cell += Threads) column[group][cell] = no_column;
+    if (share.index == 0) count[group] = overflowed[group] = 0;
+    Rows::sync();
+    ColumnSet set{column[group], Rows::cells, overflowed + group, peek};
+    terms(Team(warp_size), share, row, set);
+    Rows::sync();
+    for (int cell = share.index; cell < Rows::cells; cell += Threads) {
+      if (column[group][cell] != no_column) listed[group][atomicAdd(count + group, 1)] = column[group][cell];
     }
-    to.column[first + rank] = column;
-    to.value[first + rank] = unit(column, table.sum(cell));
+    Rows::sync();
+    const int length = count[group] > Rows::longest ? too_long : count[group];
+    if (share.index == 0) first[group] = pool.claim(row, length);
+    Rows::sync();
+    for (int k = share.index; k < length && first[group] >= 0; k += Threads) {
+      const int own = listed[group][k];
+      int rank = 0;
+      for (int other = 0; other < length; ++other) rank += listed[group][other] < own;
+      pool.column[first[group] + rank] = own;
+    }
+    Rows::sync();
   }
 }
 
-/// `Threads` threads, a warp or a block, take each row.
-template <Pass P, int Threads, class Terms>
-__global__ void __launch_bounds__(block_size) hashed_rows_kernel(Items rows, Terms terms, AccumulatorTarget to) {
-  constexpr int groups = block_size / Threads, cells = Threads == warp_size ? warp_cells : block_cells;
-  constexpr int value_cells = P == Pass::count ? 1 : cells;
-  __shared__ alignas(16) int column[groups][cells];
-  __shared__ unsigned low[groups][value_cells], high[groups][value_cells];
-  __shared__ int overflowed[groups];
-  const auto sync = [] { Threads == warp_size ? __syncwarp() : __syncthreads(); };
+template <int Threads, class Terms>
+__global__ void __launch_bounds__(HashedRows<Threads>::threads)
+    hashed_values_kernel(Items rows, Terms terms, ValuesTarget to) {
+  using Rows = HashedRows<Threads>;
+  __shared__ int column[Rows::groups][Rows::cells];
+  __shared__ unsigned low[Rows::groups][Rows::cells], high[Rows::groups][Rows::cells];
   await_turn();
-  const int group = threadIdx.x / Threads;
-  const Share share{static_cast<int>(threadIdx.x % Threads), Threads};
+  const int group = Rows::group();
+  const Share share = Rows::share();
   const unsigned n = rows.size();
-  for (unsigned k = blockIdx.x * groups + group; k < n; k += gridDim.x * groups) {
+  for (unsigned k = blockIdx.x * Rows::groups + group; k < n; k += gridDim.x * Rows::groups) {
     const int row = rows[k];
-    Table<P, true> table{column[group], low[group], high[group], cells, overflowed + group};
-    int first = 0, length = 0;
-    if (P == Pass::count) {
-      if (to.longer_than >= 0 && to.count[row] != too_long) continue;
-    } else {
-      first = to.start[row];
-      length = to.start[row + 1] - first;
-      if (length <= to.longer_than || length > longest_for(cells)) continue;
-      table.size = smaller(cells, 1 << (32 - __clz(larger(2 * length - 1, 31))));
+    const int first = to.start[row], end = to.start[row + 1];
+    if (end - first <= to.longer_than || end - first > Rows::longest) continue;
+    // A sparse table has short probes.
+    const int size = smaller(Rows::cells, 1 << (32 - __clz(larger(8 * (end - first) - 1, 31))));
+    HashedSums sums{{column[group], size}, low[group], high[group]};
+    for (int cell = share.index; cell < size; cell += Threads) {
+      column[group][cell] = no_column;
+      low[group][cell] = high[group][cell] = 0;
     }
-    table.clear(share);
-    sync();
-    if (P == Pass::refresh) {
-      for (int p = first + share.index; p < first + length; p += share.count) table.insert(to.column[p]);
-      sync();
-    }
-    const auto unit = terms(Team(warp_size), share, row, table);
-    sync();
-    if (P != Pass::count) {
-      write_hashed_row<P>(table, share, first, length, unit, to);
-    } else if (share.index < warp_size) {
-      length = table.used(0, cells);
-      if (share.index == 0) to.count[row] = length > longest_for(cells) ? too_long : length;
-    }
-    sync();
+    Rows::sync();
+    for (int p = first + share.index; p < end; p += Threads) sums.columns.add(to.column[p], 0);
+    Rows::sync();
+    const auto unit = terms(Team(warp_size), share, row, sums);
+    Rows::sync();
+    for (int p = first + share.index; p < end; p += Threads) to.value[p] = unit(to.column[p], sums.sum(to.column[p]));
+    Rows::sync();
   }
 }
 
-template <Pass P, class Terms>
+template <class Terms>
 __global__ void __launch_bounds__(block_size)
-    dense_rows_kernel(Items rows, Terms terms, AccumulatorTarget to, int cols, int* memory) {
-  __shared__ int of_warp[block_warps], unused;
+    dense_pattern_kernel(int rows, Terms terms, RowPool::View pool, int cols, unsigned long long* memory) {
+  __shared__ int of_warp[block_warps], first;
   await_turn();
-  int* own = memory + std::size_t{3} * cols * blockIdx.x;
-  const Table<P, false> table{own, reinterpret_cast<unsigned*>(own + cols), reinterpret_cast<unsigned*>(own) + 2 * cols,
-                              cols, &unused};
-  const Share share{static_cast<int>(threadIdx.x), block_size};
+  DenseCells<false> marks{memory + static_cast<std::size_t>(cols) * blockIdx.x};
   const Team warp(warp_size);
   const int w = threadIdx.x / warp_size, stretch = divide_up(cols, block_warps);
   const int begin = smaller(cols, w * stretch), end = smaller(cols, begin + stretch);
-  const unsigned n = rows.size();
-  for (unsigned k = blockIdx.x; k < n; k += gridDim.x) {
-    const int row = rows[k];
-    if (P == Pass::count ? to.count[row] != too_long : to.start[row + 1] - to.start[row] <= to.longer_than) continue;
-    table.clear(share);
+  for (int row = blockIdx.x; row < rows; row += gridDim.x) {
+    if (pool.length[row] != too_long) continue;
+    terms(warp, Share{static_cast<int>(threadIdx.x), block_size}, row, marks);
     __syncthreads();
-    const auto unit = terms(warp, share, row, table);
-    __syncthreads();
-    const int used = table.used(begin, end);
+    int used = 0;
+    for (int j = begin + warp.lane; j < end; j += warp_size) used += load_shared(marks.cell + j) != 0;
+    used = warp.sum(used);
     if (warp.leads()) of_warp[w] = used;
     __syncthreads();
     int before = 0;
     for (int other = 0; other < w; ++other) before += of_warp[other];
-    if (P == Pass::count) {
-      if (threadIdx.x == block_size - 1) to.count[row] = before + used;
-    } else {
-      for (int base = begin, p = to.start[row] + before; base < end; base += warp_size) {
-        const int cell = base + warp.lane;
-        const bool present = cell < end && load_shared(table.column + cell) != no_column;
-        const unsigned others = __ballot_sync(whole_warp, present);
-        const int at = p + __popc(others & ((1U << warp.lane) - 1));
-        if (present) to.column[at] = cell, to.value[at] = unit(cell, table.sum(cell));
-        p += __popc(others);
-      }
+    if (threadIdx.x == block_size - 1) first = pool.claim(row, before + used);
+    __syncthreads();
+    for (int base = begin; base < end; base += warp_size) {
+      const int j = base + warp.lane;
+      const bool present = j < end && marks.take(j) != 0;
+      const unsigned others = __ballot_sync(whole_warp, present);
+      if (present && first >= 0) pool.column[first + before + __popc(others & ((1U << warp.lane) - 1))] = j;
+      before += __popc(others);
     }
+    __syncthreads();
+  }
+}
+
+template <class Terms>
+__global__ void __launch_bounds__(block_size)
+    dense_values_kernel(Items rows, Terms terms, ValuesTarget to, int cols, unsigned long long* memory) {
+  await_turn();
+  DenseCells<true> sums{memory + static_cast<std::size_t>(cols) * blockIdx.x};
+  const unsigned n = rows.size();
+  for (unsigned k = blockIdx.x; k < n; k += gridDim.x) {
+    const int row = rows[k];
+    const int first = to.start[row], end = to.start[row + 1];
+    if (end - first <= to.longer_than) continue;
+    const auto unit = terms(Team(warp_size), Share{static_cast<int>(threadIdx.x), block_size}, row, sums);
+    __syncthreads();
+    for (int p = first + threadIdx.x; p < end; p += block_size) to.value[p] = unit(to.column[p], sums.take(to.column[p]));
     __syncthreads();
   }
 }
@@ -188,63 +210,60 @@ class Accumulator {
   Accumulator() = default;
   /// A block takes each row if the rows are too few to fill the GPU, or each has many terms.
   Accumulator(Context& /*context*/, int rows, int cols, std::int64_t terms)
-      : rows_(rows), cols_(cols), by_warp_(rows > 4000 && terms / rows < 4000), by_block_(!by_warp_) {}
+      : rows_(rows), cols_(cols), by_warp_(rows > 4000 && terms / rows < knob("WARPTERMS", 4000)), by_block_(!by_warp_) {}
 
   template <class Terms>
-  void count(Context& context, Terms terms, int* count) {
-    const auto any_too_long = [&] { return first_too_long(context, count, rows_) >= 0; };
-    AccumulatorTarget to{count, nullptr, nullptr, nullptr, -1};
+  void find_pattern(Context& context, Terms terms, RowPool::View pool) {
     if (by_warp_) {
-      hashed<Pass::count, warp_size>(context, Items{rows_}, terms, to);
-      by_block_ = any_too_long();
+      launch(context, hashed_pattern_kernel<warp_size, Terms>, divide_up(rows_, block_warps), block_size, rows_, terms,
+             pool, false, knob("PEEK", 0) != 0);
+      by_block_ = any_too_long(context, pool.length, rows_);
     }
     if (!by_block_) return;
-    hashed<Pass::count, block_size>(context, Items{rows_}, terms, to);
-    if (cols_ <= longest_for(block_cells) || !any_too_long()) return;
+    if (is_tiny()) {
+      launch(context, hashed_pattern_kernel<large_block, Terms>, rows_, large_block, rows_, terms, pool, false, knob("PEEK", 0) != 0);
+    } else {
+      launch(context, hashed_pattern_kernel<block_size, Terms>, block_rows(rows_), block_size, rows_, terms, pool, by_warp_, knob("PEEK", 0) != 0);
+    }
+    if (cols_ <= HashedRows<block_size>::longest || !any_too_long(context, pool.length, rows_)) return;
     dense_blocks_ = smaller(larger((32 << 20) / cols_, 1), 2 * native(context).multiprocessors());
-    dense_ = Buffer<int>(context, std::size_t{3} * cols_ * dense_blocks_);
-    dense<Pass::count>(context, Items{rows_}, terms, to);
+    dense_ = Buffer<unsigned long long>::zeros(context, static_cast<std::size_t>(cols_) * dense_blocks_);
+    launch(context, dense_pattern_kernel<Terms>, dense_blocks_, block_size, rows_, terms, pool, cols_, dense_.data());
   }
 
   template <class Terms>
-  void fill(Context& context, Terms terms, const int* start, int* column, double* value) {
-    run<Pass::fill>(context, Items{rows_}, terms, {nullptr, start, column, value, -1});
+  void sum_values(Context& context, Items rows, Terms terms, const int* start, const int* column, double* value) {
+    ValuesTarget to{start, column, value, -1};
+    if (by_warp_) {
+      launch(context, hashed_values_kernel<warp_size, Terms>, blocks_for(context, rows, warp_size), block_size, rows,
+             terms, to);
+      to.longer_than = HashedRows<warp_size>::longest;
+    }
+    if (is_tiny()) {
+      launch(context, hashed_values_kernel<large_block, Terms>, rows_, large_block, rows, terms, to);
+    } else if (by_block_) {
+      launch(context, hashed_values_kernel<block_size, Terms>, block_rows(blocks_for(context, rows, block_size)),
+             block_size, rows, terms, to);
+    }
+    to.longer_than = HashedRows<block_size>::longest;
+    if (dense_.empty()) return;
+    launch(context, dense_values_kernel<Terms>, dense_blocks_, block_size, rows, terms, to, cols_, dense_.data());
   }
 
-  template <class Terms>
-  void refresh(Context& context, Items rows, Terms terms, const int* start, int* column, double* value) {
-    run<Pass::refresh>(context, rows, terms, {nullptr, start, column, value, -1});
-  }
-
-  static int first_too_long(Context& context, const int* count, int rows) {
-    return first_where(context, rows, [=] __device__(int row) { return count[row] == too_long; });
+  static bool any_too_long(Context& context, const int* length, int rows) {
+    return first_where(context, rows, [=] __device__(int row) { return length[row] == too_long; }) >= 0;
   }
 
  private:
-  template <Pass P, class Terms>
-  void run(Context& context, Items rows, Terms terms, AccumulatorTarget to) {
-    if (by_warp_) hashed<P, warp_size>(context, rows, terms, to);
-    if (by_block_) hashed<P, block_size>(context, rows, terms, to);
-    if (dense_blocks_ > 0) dense<P>(context, rows, terms, to);
-  }
-
-  template <Pass P, int Threads, class Terms>
-  static void hashed(Context& context, Items rows, Terms terms, AccumulatorTarget& to) {
-    // After the warps, few rows are left for the blocks: one wave strides over them.
-    const int blocks = smaller(blocks_for(context, rows, Threads), to.longer_than < 0 ? INT_MAX : 4096);
-    launch(context, hashed_rows_kernel<P, Threads, Terms>, blocks, block_size, rows, terms, to);
-    to.longer_than = longest_for(Threads == warp_size ? warp_cells : block_cells);
-  }
-
-  template <Pass P, class Terms>
-  void dense(Context& context, Items rows, Terms terms, const AccumulatorTarget& to) {
-    launch(context, dense_rows_kernel<P, Terms>, dense_blocks_, block_size, rows, terms, to, cols_, dense_.data());
-  }
+  static constexpr int large_block = 1024;
+  [[nodiscard]] bool is_tiny() const { return rows_ <= 600; }
+  /// After the warps, few rows are left for the blocks, so those stride over them.
+  [[nodiscard]] int block_rows(int blocks) const { return by_warp_ ? smaller(blocks, 2048) : blocks; }
 
   int rows_ = 0, cols_ = 0;
   bool by_warp_ = false, by_block_ = false;
   int dense_blocks_ = 0;
-  Buffer<int> dense_;
+  Buffer<unsigned long long> dense_;
 };
 
 }  // namespace roost::detail::gpu

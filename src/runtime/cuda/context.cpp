@@ -5,14 +5,13 @@
 #include <limits>
 
 #include "roost/error.hpp"
-#include "runtime/portable.hpp"
 #include "runtime/text.hpp"
 
 namespace roost::detail::gpu {
 
 namespace {
 
-constexpr std::size_t partial_doubles = std::size_t{Partials::max_blocks} * max_sums;
+constexpr std::size_t partial_doubles = std::size_t{max_blocks} * max_sums;
 /// The mailbox holds a reduction's sums and, after them, small copies to the host.
 constexpr std::size_t small_copy = 1024;
 /// Below this the driver's own staging is as fast.
@@ -117,16 +116,10 @@ GpuContext::GpuContext(int index, const DeviceOptions& options) : Context(option
   void* scratch = nullptr;
   check(cudaMalloc(&scratch, partial_doubles * sizeof(double) + 256), "allocating scratch memory");
   scratch_.reset(scratch);
-  fill(partials().arrived, 0, sizeof(unsigned));
   mailbox_ = make_pinned(max_sums * sizeof(double) + small_copy);
 }
 
 std::string GpuContext::name() const { return text("cuda:", index_); }
-
-Partials GpuContext::partials() const {
-  auto* sums = static_cast<double*>(scratch_.get());
-  return {sums, reinterpret_cast<unsigned*>(sums + partial_doubles)};
-}
 
 void* GpuContext::take(std::size_t bytes) {
   void* memory = nullptr;

@@ -7,6 +7,7 @@
 #include <type_traits>
 
 #include "runtime/context.hpp"
+#include "runtime/portable.hpp"
 
 namespace roost::detail::gpu {
 
@@ -37,22 +38,18 @@ class Staging {
   void download(char* to, const char* from, std::size_t bytes, cudaStream_t stream);
 
  private:
-  static constexpr std::size_t chunk_bytes = 2 << 20, chunks = 8;
+  static constexpr std::size_t chunk_bytes = 8 << 20, chunks = 4;
   /// The chunk for this turn, once the bus has finished with it.
   char* await(std::size_t turn);
   void send(std::size_t turn, void* to, const void* from, std::size_t bytes, cudaStream_t stream);
 
-  PinnedMemory memory_;
+  std::array<PinnedMemory, chunks> memory_;
   std::array<OwnedEvent, chunks> done_;
   std::size_t turn_ = 0;
 };
 
-/// Where the blocks of a reduction leave their sums.
-struct Partials {
-  static constexpr int max_blocks = 8192;
-  double* sums;
-  unsigned* arrived;
-};
+/// The most blocks that a reduction has.
+inline constexpr int max_blocks = 8192;
 
 class GpuContext final : public Context {
  public:
@@ -68,10 +65,11 @@ class GpuContext final : public Context {
   void fill(void* to, int byte, std::size_t bytes) override;
   void synchronize() override;
   double* mailbox() override { return static_cast<double*>(mailbox_.get()); }
-  unsigned* flags() override { return partials().arrived + 1; }
+  unsigned* flags() override { return reinterpret_cast<unsigned*>(partials() + max_blocks * max_sums); }
 
   [[nodiscard]] cudaStream_t stream() const { return stream_; }
-  [[nodiscard]] Partials partials() const;
+  /// Where the blocks of a reduction leave their sums.
+  [[nodiscard]] double* partials() const { return static_cast<double*>(scratch_.get()); }
   [[nodiscard]] int multiprocessors() const { return multiprocessors_; }
   /// Whether a kernel may be scheduled while the one before it still runs (programmatic dependent launch).
   [[nodiscard]] bool overlaps_launches() const { return overlaps_launches_; }

@@ -41,7 +41,7 @@ struct Sweep {
 
   Sweep(Context& context, std::int64_t threads, int multiple = 1) : backwards(native(context).next_direction()) {
     const int units = larger(divide_up(threads, block_size), 1);
-    rounds = divide_up(divide_up(units, Partials::max_blocks), multiple) * multiple;
+    rounds = divide_up(divide_up(units, max_blocks), multiple) * multiple;
     blocks = divide_up(units, rounds);
   }
   [[nodiscard]] __device__ int block() const { return backwards ? blocks - 1 - blockIdx.x : blockIdx.x; }
@@ -91,43 +91,45 @@ struct Team {
 };
 
 /// The block's sums, in thread 0.
-template <int N>
+template <int Warps, int N>
 __device__ Sums<N> block_sum(Sums<N> sums) {
-  __shared__ Sums<N> of_warp[block_warps];
-  const Team warp(warp_size);
-  sums = warp.sum(sums);
-  if (warp.leads()) of_warp[threadIdx.x / warp_size] = sums;
+  __shared__ Sums<N> of_warp[Warps];
+  sums = Team(warp_size).sum(sums);
+  if (threadIdx.x % warp_size == 0) of_warp[threadIdx.x / warp_size] = sums;
   __syncthreads();
-  if (threadIdx.x == 0) {
-#pragma unroll 1
-    for (int w = 1; w < block_warps; ++w) sums += of_warp[w];
-  }
-  return sums;
+  return threadIdx.x < Warps ? Team(Warps).sum(of_warp[threadIdx.x]) : sums;
 }
 
-/// Adds up the threads' sums. The last block to arrive adds up the blocks', in their order, and calls `finish`.
-template <int N, class Finish>
-__device__ void finish_sum(Sums<N> sums, const Sweep& sweep, Partials partials, const Finish& finish) {
+/// Ends a block's part of a reduction. A kernel of its own adds up the parts: having the last block do it would keep
+/// every block waiting on a fence.
+template <int N>
+__device__ void leave_partial(Sums<N> sums, const Sweep& sweep, double* partials) {
   static_assert(N <= max_sums);
-  __shared__ bool is_last;
-  sums = block_sum(sums);
-  if (threadIdx.x == 0) {
+  sums = block_sum<block_warps>(sums);
+  if (threadIdx.x > 0) return;
+  ROOST_UNROLL
+  for (int k = 0; k < N; ++k) partials[k * max_blocks + sweep.block()] = sums[k];
+}
+
+template <int N>
+inline constexpr int finish_threads = N <= 4 ? 1024 : 512;
+
+template <int N, class Finish>
+__global__ void __launch_bounds__(finish_threads<N>) finish_kernel(int blocks, const double* partials, Finish finish) {
+  await_turn();
+  Sums<N> sums{};
+#pragma unroll(N <= 2 ? 8 : 1)
+  for (int block = threadIdx.x; block < blocks; block += finish_threads<N>) {
     ROOST_UNROLL
-    for (int k = 0; k < N; ++k) __stcg(partials.sums + k * Partials::max_blocks + sweep.block(), sums[k]);
-    __threadfence();
-    is_last = atomicInc(partials.arrived, sweep.blocks - 1) == sweep.blocks - 1;
-    if (is_last) __threadfence();
+    for (int k = 0; k < N; ++k) sums[k] += __ldcg(partials + k * max_blocks + block);
   }
-  __syncthreads();
-  if (!is_last) return;
-  sums = {};
-#pragma unroll(N <= 2 ? 4 : 1)
-  for (int block = threadIdx.x; block < sweep.blocks; block += block_size) {
-    ROOST_UNROLL
-    for (int k = 0; k < N; ++k) sums[k] += __ldcg(partials.sums + k * Partials::max_blocks + block);
-  }
-  sums = block_sum(sums);
+  sums = block_sum<finish_threads<N> / warp_size>(sums);
   if (threadIdx.x == 0) finish(sums);
+}
+
+template <int N, class Finish>
+void finish_sum(Context& context, const Sweep& sweep, Finish finish) {
+  launch(context, finish_kernel<N, Finish>, 1, finish_threads<N>, sweep.blocks, native(context).partials(), finish);
 }
 
 }  // namespace roost::detail::gpu

@@ -22,6 +22,8 @@ __device__ inline void atomic_min(unsigned* word, unsigned value) {
   if (value < *word) atomicMin(word, value);
 }
 
+__device__ inline unsigned long long atomic_add(unsigned long long* word, int value) { return atomicAdd(word, value); }
+
 struct Crew {
   static constexpr int size = 1024;
   int lane;
@@ -79,19 +81,20 @@ void stream(Context& context, int n, F f) {
   launch(context, stream_kernel<F>, sweep.blocks, block_size, n, sweep, f);
 }
 
-template <int N, class F, class Finish>
-__global__ void __launch_bounds__(block_size) sum_kernel(int n, Sweep sweep, Partials partials, F f, Finish finish) {
+template <int N, class F>
+__global__ void __launch_bounds__(block_size) sum_kernel(int n, Sweep sweep, double* partials, F f) {
   await_turn();
   Sums<N> sums{};
   int i = static_cast<int>(sweep.first_thread());
   for (int round = 0; round < sweep.rounds && i < n; ++round, i += block_size) sums += f(i);
-  finish_sum(sums, sweep, partials, finish);
+  leave_partial(sums, sweep, partials);
 }
 
 template <int N, class F, class Finish>
 void sum(Context& context, int n, F f, Finish finish) {
-  const Sweep sweep(context, n, n > 2000000 ? 16 : 1);
-  launch(context, sum_kernel<N, F, Finish>, sweep.blocks, block_size, n, sweep, native(context).partials(), f, finish);
+  const Sweep sweep(context, n, n > 2000000 && N > 3 ? 16 : 1);
+  launch(context, sum_kernel<N, F>, sweep.blocks, block_size, n, sweep, native(context).partials(), f);
+  finish_sum<N>(context, sweep, finish);
 }
 
 template <class F>
@@ -112,9 +115,9 @@ void for_each_row(Context& context, Items rows, RowShape shape, F f) {
   launch(context, rows_kernel<F>, blocks_for(context, rows, shape.team_size), block_size, rows, shape, f);
 }
 
-template <int N, class F, class Finish>
+template <int N, class F>
 __global__ void __launch_bounds__(block_size)
-    sum_rows_kernel(int rows, RowShape shape, Sweep sweep, Partials partials, F f, Finish finish) {
+    sum_rows_kernel(int rows, RowShape shape, Sweep sweep, double* partials, F f) {
   await_turn();
   Sums<N> sums{};
   const int shift = __ffs(shape.team_size) - 1;
@@ -126,14 +129,15 @@ __global__ void __launch_bounds__(block_size)
       if (team.leads()) sums += of_row;
     });
   }
-  finish_sum(sums, sweep, partials, finish);
+  leave_partial(sums, sweep, partials);
 }
 
 template <int N, class F, class Finish>
 void sum_rows(Context& context, int rows, RowShape shape, F f, Finish finish) {
   const Sweep sweep(context, std::int64_t{rows} * shape.team_size);
-  launch(context, sum_rows_kernel<N, F, Finish>, sweep.blocks, block_size, rows, shape, sweep,
-         native(context).partials(), f, finish);
+  launch(context, sum_rows_kernel<N, F>, sweep.blocks, block_size, rows, shape, sweep,
+         native(context).partials(), f);
+  finish_sum<N>(context, sweep, finish);
 }
 
 template <class F>

@@ -6,147 +6,154 @@
 
 namespace roost::detail::gpu {
 
-__device__ __forceinline__ Slice load_slice(const Slice* slice) {
-  return same_bits<Slice>(__ldg(reinterpret_cast<const unsigned long long*>(slice)));
-}
-
 /// One lane's walk along its slots.
 template <bool Precise, int K>
 struct LaneWalk {
   const SlicesView& A;
   const Pack<K>* x;
   Pack<K> centre, sum;
-  std::size_t at;
+  unsigned at;
   int table;
-  /// For a stencil slice, the offsets that it does not store.
-  std::uint32_t implied;
-  bool stencil;
 
   /// Takes some pairs of slots, with all their loads in flight together.
-  template <int Pairs>
-  __device__ __forceinline__ void take() {
-    std::uint32_t value[Pairs], low[Pairs], offset[Pairs];
+  template <Columns Kind, int Pairs>
+  __device__ __forceinline__ void take(int first_slot) {
+    std::uint32_t value[Pairs], low[Pairs], offset[Pairs], high[Pairs];
     ROOST_UNROLL
     for (int p = 0; p < Pairs; ++p) {
+      if (Kind != Columns::stencil) offset[p] = __ldcs(A.offset + at + p * slice_lanes);
+      if (Kind == Columns::wide) high[p] = __ldcs(A.high + at + p * slice_lanes);
       value[p] = __ldcs(A.value + at + p * slice_lanes);
       low[p] = Precise ? __ldcs(A.low + at + p * slice_lanes) : 0;
-      offset[p] = stencil ? implied + p * pair_step : __ldcs(A.offset + at + p * slice_lanes);
     }
     Pack<K> gathered[2 * Pairs];
     ROOST_UNROLL
     for (int slot = 0; slot < 2 * Pairs; ++slot) {
-      const std::uint32_t code = field(offset[slot / 2], slot % 2);
-      gathered[slot] = x[__shfl_sync(whole_warp, table, code >> window_bits) + code % window_size];
+      unsigned column = 0;
+      if constexpr (Kind == Columns::stencil) {
+        column = __shfl_sync(whole_warp, table, first_slot + slot) + threadIdx.x % warp_size;
+      } else if constexpr (Kind == Columns::windowed) {
+        // A shuffle takes its lane modulo 32.
+        const std::uint32_t word = offset[slot / 2];
+        column = __shfl_sync(whole_warp, table, word >> (window_bits + slot % 2 * 16)) + field(word, slot % 2);
+      } else {
+        column = field(high[slot / 2], slot % 2) << 16 | field(offset[slot / 2], slot % 2);
+      }
+      gathered[slot] = x[column];
     }
     ROOST_UNROLL
     for (int slot = 0; slot < 2 * Pairs; ++slot) {
       sum += slot_value(value[slot / 2], low[slot / 2], slot % 2) * (gathered[slot] - centre);
     }
     at += Pairs * slice_lanes;
-    implied += Pairs * pair_step;
   }
 
-  __device__ __forceinline__ void take_wide() {
-    const std::uint32_t value = __ldcs(A.value + at), low = Precise ? __ldcs(A.low + at) : 0;
-    const std::uint32_t offset = __ldcs(A.offset + at), high = __ldcs(A.high + at);
-    ROOST_UNROLL
-    for (int half = 0; half < 2; ++half) {
-      sum += slot_value(value, low, half) * (x[field(high, half) << 16 | field(offset, half)] - centre);
+  template <Columns Kind, int Most>
+  __device__ __forceinline__ void take_all(int pairs) {
+    int pair = 0;
+#pragma unroll 1
+    for (; pair + Most <= pairs; pair += Most) take<Kind, Most>(2 * pair);
+    if constexpr (Most > 3) {
+      if (pairs - pair == 3) take<Kind, 3>(2 * pair);
     }
-    at += slice_lanes;
+    if constexpr (Most > 2) {
+      if (pairs - pair == 2) take<Kind, 2>(2 * pair);
+    }
+    if (Most > 1 && pairs - pair == 1) take<Kind, 1>(2 * pair);
   }
-
-  static constexpr std::uint32_t both_halves = 0x10001, pair_step = (2 << window_bits) * both_halves;
 };
 
-template <bool Precise, int K>
-__device__ __forceinline__ Pack<K> sum_lane(const SlicesView& A, int s, Slice slice, const Pack<K>* x, Pack<K> centre) {
-  using Walk = LaneWalk<Precise, K>;
-  constexpr int most = K == 1 ? 4 : 3;
-  const int lane = threadIdx.x % warp_size;
-  const int table = lane < slice.table_size ? __ldcs(A.table + word_at(s, lane)) : 0;
-  Walk walk{A,
-            x,
-            centre,
-            {},
-            word_at(slice.first, lane),
-            table,
-            lane * Walk::both_halves + (window_size << 16),
-            slice.columns == Columns::stencil};
-  int left = slice.pairs;
-  if (slice.columns == Columns::wide) {
-#pragma unroll 2
-    for (; left > 0; --left) walk.take_wide();
-  }
-#pragma unroll 1
-  for (; left >= most; left -= most) walk.template take<most>();
-  if (most > 3 && left == 3) {
-    walk.template take<3>();
-  } else if (left == 2) {
-    walk.template take<2>();
-  } else if (left == 1) {
-    walk.template take<1>();
-  }
-  return walk.sum;
-}
-
-template <bool Precise, int N, int K, class F, class Finish>
-__global__ void __launch_bounds__(block_size, K == 1 ? 6 : 3)
-    slices_kernel(const __grid_constant__ SlicesView A, Operands<K> in, Sweep sweep, Partials partials, F epilogue,
-                  Finish finish) {
+/// Plain leaves out all that most large matrices do not need, for the sake of registers: several lanes to a row, tails
+/// and wide slices.
+template <bool Precise, bool Plain, int N, int K, class F>
+__global__ void __launch_bounds__(block_size, K > 1 ? 3 : N > 0 && Precise ? 5 : 6)
+    slices_kernel(const __grid_constant__ SlicesView A, int slices, Operands<K> in, Sweep sweep, double* partials,
+                  F epilogue, int ahead) {
   await_turn();
   Sums<N ? N : 1> sums{};
-  const int slices = A.slices();
+  const int shift = Plain ? 0 : A.shift;
   const int lane = threadIdx.x % warp_size;
-  int s = sweep.block() * sweep.rounds * block_warps + threadIdx.x / warp_size;
+  // The shuffle tells the compiler that the whole warp takes the same branches.
+  int s = sweep.block() * sweep.rounds * block_warps + __shfl_sync(whole_warp, threadIdx.x / warp_size, 0);
   const int end = smaller(slices, (sweep.block() + 1) * sweep.rounds * block_warps);
-  Slice next = load_slice(A.slice + smaller(s, slices - 1));
-  for (; s < end; s += block_warps) {
-    const Slice slice = next;
-    next = load_slice(A.slice + smaller(s + block_warps, slices - 1));
-    const int place = s * (slice_lanes >> A.shift) + (lane >> A.shift);
+  const auto header = [&](int of) { return __ldg(reinterpret_cast<const uint2*>(A.slice + smaller(of, slices - 1))); };
+  for (uint2 next = header(s); s < end; s += block_warps) {
+    const auto slice = same_bits<Slice>(next);
+    next = header(s + block_warps);
+#if __CUDA_ARCH__ >= 900
+    if (ahead && threadIdx.x == 0 && s + 3 * block_warps < slices && s + block_warps < end) {
+      const auto fetch = [](const void* at, unsigned bytes) {
+        asm volatile("cp.async.bulk.prefetch.L2.global [%0], %1;" ::"l"(at), "r"(bytes));
+      };
+      const unsigned from = (slice.first + block_warps * slice.pairs) * slice_lanes, bytes = block_warps * slice.pairs * 128;
+      if (bytes && A.slice[slices - 1].first * 32u > from + bytes / 4) {
+        fetch(A.value + from, bytes);
+        if (Precise) fetch(A.low + from, bytes);
+        if (slice.columns != Columns::stencil && ahead < 3) fetch(A.offset + from, bytes);
+      }
+      fetch(A.table + (s + block_warps) * 32, ahead == 2 ? 1024 : 16);
+      if (Plain) {
+        const int r = (s + block_warps) * 32;
+        if (A.row_sum) fetch(A.row_sum + r, 1024);
+        if (in.b) fetch(in.b + r, 1024);
+        if (in.scale) fetch(in.scale + r, 512);
+      }
+    }
+#endif
+    const int place = s * (slice_lanes >> shift) + (lane >> shift);
     const int i = smaller(place, A.rows - 1);
+    const int table = lane < slice.table_size ? __ldcs(A.table + word_at(s, lane)) : 0;
     RowResult<K> row{};
-    if (A.differences) row.x = in.x[A.piece_owner ? A.piece_owner[i] : i];
+    if (A.differences) row.x = in.x[!Plain && A.piece_owner ? A.piece_owner[i] : i];
     if (in.b) row.b = in.b[i];
     const std::uint16_t scale = in.scale ? in.scale[i] : 0;
     const float row_sum = A.row_sum ? __ldcs(A.row_sum + i) : 0;
-    row.product = sum_lane<Precise>(A, s, slice, in.x, row.x);
-    const Team team(1 << A.shift);
-    if (slice.has_tail) {
-      for (int p = A.piece_start[i] + team.lane; p < A.piece_start[i + 1]; p += team.size) {
-        row.product += in.piece_sum[p];
-      }
+
+    LaneWalk<Precise, K> walk{A, in.x, row.x, {}, static_cast<unsigned>(slice.first) * slice_lanes + lane, table};
+    if (slice.columns == Columns::stencil) {
+      walk.template take_all<Columns::stencil, 3>(slice.pairs);
+    } else if (Plain || slice.columns == Columns::windowed) {
+      walk.template take_all<Columns::windowed, K == 1 ? 4 : 3>(slice.pairs);
+    } else {
+      walk.template take_all<Columns::wide, 2>(slice.pairs);
     }
-    for (int distance = team.size / 2; distance > 0; distance /= 2) {
+    row.product = walk.sum;
+    const int in_row = lane & ((1 << shift) - 1);
+    if (!Plain && slice.has_tail) {
+      for (int p = A.piece_start[i] + in_row; p < A.piece_start[i + 1]; p += 1 << shift) row.product += in.piece_sum[p];
+    }
+    for (int distance = (1 << shift) / 2; distance > 0; distance /= 2) {
       ROOST_UNROLL
       for (int k = 0; k < K; ++k) row.product[k] += __shfl_xor_sync(whole_warp, row.product[k], distance);
     }
     row.product += row_sum * row.x;
     row.scale = from_bfloat16(scale);
-    if (place != i || !team.leads()) continue;
-    if constexpr (N > 0) {
-      sums += epilogue(i, row);
-    } else {
-      epilogue(i, row);
+    if (place == i && in_row == 0) {
+      if constexpr (N > 0) {
+        sums += epilogue(i, row);
+      } else {
+        epilogue(i, row);
+      }
     }
   }
-  if constexpr (N > 0) finish_sum(sums, sweep, partials, finish);
+  if constexpr (N > 0) leave_partial(sums, sweep, partials);
 }
 
 inline int lanes_shift(std::int64_t entries, int rows, int cols) {
   const std::int64_t length = entries / larger(rows, 1);
   // Neighbouring rows of a restriction share few columns, while neighbouring entries of one row lie together.
-  int shift = rows < cols && length >= 16 ? 2 : 0;
-  while (shift < 5 && length >> shift > 6 && std::int64_t{rows} << shift < 300000) ++shift;
+  int shift = rows < cols && length >= 16 ? int(knob("RSHIFT", 2)) : 0;
+  while (shift < 5 && length >> shift > knob("PERLANE", 6) && std::int64_t{rows} << shift < knob("LANES", 300000)) ++shift;
   return shift;
 }
 
 template <bool Precise, int N, int K, class F, class Finish>
 void multiply_slices(Context& context, const SlicesView& A, const Operands<K>& in, F epilogue, Finish finish) {
-  const Sweep sweep(context, std::int64_t{A.slices()} * slice_lanes);
-  launch(context, slices_kernel<Precise, N, K, F, Finish>, sweep.blocks, block_size, A, in, sweep,
-         native(context).partials(), epilogue, finish);
+  const Sweep sweep(context, std::int64_t{A.slices()} * slice_lanes, A.slices() > 100000 ? int(knob("ROUNDS", 1)) : 1);
+  const bool plain = A.shift == 0 && !A.high && !A.piece_start;
+  launch(context, plain ? slices_kernel<Precise, K == 1, N, K, F> : slices_kernel<Precise, false, N, K, F>,
+         sweep.blocks, block_size, A, A.slices(), in, sweep, native(context).partials(), epilogue, int(knob("AHEAD", 0)));
+  if constexpr (N > 0) finish_sum<N>(context, sweep, finish);
 }
 
 }  // namespace roost::detail::gpu

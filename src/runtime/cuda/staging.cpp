@@ -1,16 +1,38 @@
 #include <algorithm>
+#include <cstring>
+
+#ifdef __SSE2__
+#include <emmintrin.h>
+#endif
 
 #include "runtime/cuda/context.hpp"
 
 namespace roost::detail::gpu {
 
-char* Staging::await(std::size_t turn) {
-  if (!memory_) {
-    for (OwnedEvent& event : done_) event = make_event();
-    memory_ = make_pinned(chunks * chunk_bytes);
+namespace {
+
+/// Copies to an aligned chunk, past the caches: the bus reads lines that a core still holds at under half its speed.
+void write_through(char* to, const char* from, std::size_t bytes) {
+  std::size_t at = 0;
+#ifdef __SSE2__
+  for (; at + sizeof(__m128i) <= bytes; at += sizeof(__m128i)) {
+    _mm_stream_si128(reinterpret_cast<__m128i*>(to + at), _mm_loadu_si128(reinterpret_cast<const __m128i*>(from + at)));
   }
-  check(cudaEventSynchronize(done_[turn % chunks].get()), "waiting for a transfer");
-  return static_cast<char*>(memory_.get()) + turn % chunks * chunk_bytes;
+  _mm_sfence();
+#endif
+  std::memcpy(to + at, from + at, bytes - at);
+}
+
+}  // namespace
+
+char* Staging::await(std::size_t turn) {
+  const std::size_t k = turn % chunks;
+  if (!memory_[k]) {
+    done_[k] = make_event();
+    memory_[k] = make_pinned(chunk_bytes);
+  }
+  check(cudaEventSynchronize(done_[k].get()), "waiting for a transfer");
+  return static_cast<char*>(memory_[k].get());
 }
 
 void Staging::send(std::size_t turn, void* to, const void* from, std::size_t bytes, cudaStream_t stream) {
@@ -19,10 +41,12 @@ void Staging::send(std::size_t turn, void* to, const void* from, std::size_t byt
 }
 
 void Staging::upload(char* to, const char* from, std::size_t bytes, cudaStream_t stream) {
-  for (std::size_t at = 0; at < bytes; at += chunk_bytes, ++turn_) {
-    const std::size_t size = std::min(chunk_bytes, bytes - at);
+  // Short steps start the bus sooner, and long ones cost fewer calls.
+  const std::size_t step = std::clamp<std::size_t>(bytes / 16, 3 << 20, chunk_bytes);
+  for (std::size_t at = 0; at < bytes; at += step, ++turn_) {
+    const std::size_t size = std::min(step, bytes - at);
     char* chunk = await(turn_);
-    parallel_copy(chunk, from + at, size);
+    in_pieces(size, [=](std::size_t first, std::size_t count) { write_through(chunk + first, from + at + first, count); });
     send(turn_, to + at, chunk, size, stream);
   }
 }
