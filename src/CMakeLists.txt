@@ -7,7 +7,7 @@ set(host_sources
 # Algorithms, compiled once by the host compiler and once by nvcc, into two namespaces.
 set(backend_sources
   sparse/reassembly.cpp sparse/selection.cpp sparse/store.cpp sparse/structure.cpp sparse/updates.cpp
-  multigrid/aggregation.cpp multigrid/build.cpp multigrid/cycle.cpp multigrid/dense_inverse.cpp multigrid/galerkin.cpp
+  multigrid/aggregation.cpp multigrid/build.cpp multigrid/cycle.cpp multigrid/dense_inverse.cpp multigrid/diagonal_matrix.cpp multigrid/galerkin.cpp
   multigrid/interpolation.cpp multigrid/refresh.cpp multigrid/slice_layout.cpp
   solve/batch.cpp solve/engine.cpp solve/gmres.cpp solve/history.cpp solve/krylov.cpp solve/system.cpp)
 

@@ -4,6 +4,9 @@ namespace roost::detail::ROOST_BACKEND {
 
 namespace {
 
+/// A link is strong at this share of the larger of its two rows' largest links. It is just above a quarter, the share
+/// that bilinear elements give their diagonal links under strong anisotropy.
+constexpr double strong_share = 0.27;
 /// A row left over joins a neighbour by a link of this share of its own largest.
 constexpr double joining_share = 0.25;
 
@@ -124,7 +127,7 @@ void start_aggregates(Context& context, Aggregates& aggregates, F starts_one) {
 
 }  // namespace
 
-Aggregates aggregate(Context& context, Links links, double strong_share) {
+Aggregates aggregate(Context& context, Links links) {
   const CsrView A = links.A;
   Aggregates aggregates{Buffer<int>(context, A.rows), largest_links(context, links)};
   const Buffer<int> neighbours(context, A.entries);

@@ -11,7 +11,6 @@ struct Aggregates {
 };
 
 /// Groups strongly linked rows around roots that are at least three links apart (Bell, Dalton and Olson, 2012).
-/// A link is strong at `strong_share` of the larger of its two rows' largest links.
-Aggregates aggregate(Context& context, Links links, double strong_share);
+Aggregates aggregate(Context& context, Links links);
 
 }  // namespace roost::detail::ROOST_BACKEND

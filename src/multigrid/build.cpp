@@ -13,7 +13,7 @@ constexpr int most_levels = 24;
 /// Gives the level its transfer and returns the next operator, or nothing where coarsening stalls.
 Csr coarsen(Context& context, Level& level, MultigridSettings settings, bool is_finest) {
   const Side side = settings.symmetric ? Side::given : Side::symmetric_part;
-  Aggregates aggregates = aggregate(context, {level.A, side}, is_finest ? knob("THETA", 0.25) : knob("THETA1", 0.25));
+  Aggregates aggregates = aggregate(context, {level.A, side});
   const int count = aggregates.count;
   if (count == 0 || count > 0.9 * level.A.rows || count >= Weights::none) return {};
   Transfer& down = level.down;
@@ -23,9 +23,9 @@ Csr coarsen(Context& context, Level& level, MultigridSettings settings, bool is_
   // Smoothing fills the coarse operator in where a few links lead everywhere, as in a power-law graph. Without it, there
   // are never more entries than before.
   const int modest = larger(level.A.entries / 4 * 3, 20000);
-  for (const double damping : {settings.careful ? 1.0 : is_finest ? knob("OMEGA", 1.5) : knob("OMEGA1", 1.5), 0.0}) {
+  for (const double damping : {settings.careful ? 1.0 : is_finest ? 1.6 : 1.8, 0.0}) {
     down.damping = damping;
-    down.right = choose_columns(context, smoothing_of(level, side), aggregates.top.data(), is_finest ? knob("DROP", 0.025) : knob("DROP1", 0.025), is_finest ? knob("KEEP", 4) : knob("KEEP1", 4));
+    down.right = choose_columns(context, smoothing_of(level, side), aggregates.top.data(), is_finest ? 0.05F : 0.025F);
     down.members = transpose(context, down.right, count);
     Csr coarse = coarse_pattern(context, level, damping > 0 ? modest : level.A.entries);
     if (coarse.rows == 0) continue;
@@ -47,7 +47,7 @@ bool is_scattered(Context& context, CsrView A) {
     const int last = abs(A.column[A.start[i + 1] - 1] - A.column[A.start[i] - 1]);
     return Sums<1>{(first > 32 ? 0.5 : 0) + (last > 32 ? 0.5 : 0)};
   });
-  return jumps[0] > knob("SCATTER", 0.5) * samples;
+  return jumps[0] > 0.5 * samples;
 }
 
 /// Orders a level's rows by the place of their aggregate. Done from the top down, this follows a space-filling curve.
@@ -60,17 +60,6 @@ void renumber(Context& context, Level& level, const Level& coarse) {
       tabulate<int>(context, n, [=] ROOST_KERNEL(int i) { return of_row[i] < 0 ? last : above.place_of(of_row[i]); });
   level.row = sequence(context, n);
   sort_pairs(context, keys, level.row, last);
-  level.place = std::move(keys);
-  int* place = level.place.data();
-  const int* row = level.row.data();
-  for_each(context, n, [=] ROOST_KERNEL(int p) { place[row[p]] = p; });
-}
-
-void sort_by_length(Context& context, Level& level, int sigma, const int* start) {
-  const int n = level.A.rows;
-  Buffer<int> keys = tabulate<int>(context, n, [=] ROOST_KERNEL(int i) { return i / sigma * 128 + smaller(start[i + 1] - start[i], 127); });
-  level.row = sequence(context, n);
-  sort_pairs(context, keys, level.row, n / sigma * 128 + 128);
   level.place = std::move(keys);
   int* place = level.place.data();
   const int* row = level.row.data();
@@ -90,9 +79,13 @@ void make_compact(Context& context, Hierarchy& hierarchy, int l) {
   Level& level = hierarchy.levels[l];
   const CsrView A = level.A;
   const Numbering own = level.numbering();
-  // The finest operator also serves the Krylov methods, which need floats.
-  level.compact = lay_out(context, {A.rows, A.rows, A.entries - A.rows, own, own, A.start, A.column, true},
-                          l == 0 || hierarchy.settings.careful);
+  const MultigridSettings settings = hierarchy.settings;
+  if (l == 0 && !own.place) level.compact.diagonals = lay_out_diagonals(context, A, settings.mirrored && !settings.careful);
+  if (level.compact.diagonals.empty()) {
+    // The finest operator also serves the Krylov methods, which need floats.
+    level.compact.slices = lay_out(context, {A.rows, A.rows, A.entries - A.rows, own, own, A.start, A.column, true},
+                                   l == 0 || settings.careful);
+  }
   level.compact.row_sum = Buffer<float>(context, A.rows);
   level.scale = Buffer<std::uint16_t>(context, A.rows);
   if (l > 0 && A.rows > untracked_rows) level.changed = ItemSet(context, A.rows);
@@ -112,15 +105,12 @@ void make_compact(Context& context, Hierarchy& hierarchy, int l) {
 }  // namespace
 
 Sweeps Hierarchy::sweeps(int level) const {
-  // Chebyshev weights need a real spectrum.
-  const auto k = [](const char* n, double d) { return static_cast<float>(knob(n, d)); };
-  if (!settings.symmetric) {
-    const float weight = settings.careful ? 1.2F : k("FLAT", 1.7);
-    return {settings.careful ? 3 : int(level > 1 ? k("NC", 2) : level ? k("N1", 2) : k("NF", 2)), {weight, weight, weight}};
-  }
-  const int count = settings.careful ? 3 : int(level == 0 ? k("NF", 1) : level == 1 ? k("N1", 2) : k("NC", 2));
-  if (count == 3) return {3, {1.05F, 1.7F, 4.6F}};
-  return count == 1 ? Sweeps{1, {level ? k("WC", 2.2) : k("W", 1.7)}} : level ? Sweeps{2, {k("WC1", 1.12), k("WC2", 3.1)}} : Sweeps{2, {k("W1", 1.12), k("W2", 3.1)}};
+  // Chebyshev weights need a real spectrum. They keep the error from growing for S A's eigenvalues, which are at most 1.
+  if (!settings.symmetric) return settings.careful ? Sweeps{3, {1.2F, 1.2F, 1.2F}} : Sweeps{2, {1.7F, 1.7F}};
+  if (settings.careful) return {3, {1.05F, 1.7F, 4.6F}};
+  if (level > 0) return {2, {1.25F, 3.7F}};
+  // On the finest level a second sweep pays only where the matrix is as cheap to read as a vector.
+  return levels[0].compact.diagonals.empty() ? Sweeps{1, {1.7F}} : Sweeps{2, {1.12F, 3.1F}};
 }
 
 Hierarchy build_hierarchy(Context& context, CsrView A, MultigridSettings settings) {
@@ -141,11 +131,7 @@ Hierarchy build_hierarchy(Context& context, CsrView A, MultigridSettings setting
 
   const int count = static_cast<int>(levels.size());
   if (is_scattered(context, A)) {
-    if (knob("LOCAL", 0) == 1) renumber(context, levels[0], levels[1]);
-    else if (knob("LOCAL", 0) == 2) for (int l = 0; l < count - 1; ++l) renumber(context, levels[l], levels[l + 1]);
-    else for (int l = count - 2; l >= 0; --l) renumber(context, levels[l], levels[l + 1]);
-  } else if (knob("SIGMA", 0) && count > 1) {
-    sort_by_length(context, levels[1], knob("SIGMA", 0), knob("BYR", 0) ? levels[0].down.members.start.data() : levels[1].A.start);
+    for (int l = count - 2; l >= 0; --l) renumber(context, levels[l], levels[l + 1]);
   }
   for (int l = 0; l < count; ++l) make_compact(context, hierarchy, l);
   invert_last_level(context, hierarchy);

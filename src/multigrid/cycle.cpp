@@ -82,8 +82,7 @@ struct Cycle {
     Pack<K>* y = packs<K>(level.y);
     if (level.is_last() && !hierarchy.inverse.empty()) return solve_dense(context, level, hierarchy.inverse.data(), y);
     visit(l, packs<K>(level.u), false, y, nullptr);
-    const int twice = int(knob("TWICE", 4));
-    if (twice >> l & 1) visit(l, packs<K>(level.u), true, y, nullptr);
+    if (l == 2) visit(l, packs<K>(level.u), true, y, nullptr);
   }
 
   /// Improves on zero or, `again`, on the level's y.

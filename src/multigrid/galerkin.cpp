@@ -101,7 +101,7 @@ GalerkinTerms terms_of(const Level& fine) {
           down.members.item.data(),
           fine.norm.data(),
           static_cast<int>(down.members.start.size()) - 1,
-          int(fine.A.entries < 6 * std::int64_t{fine.A.rows} ? knob("ACROSS5", 1) : fine.A.entries < 9 * std::int64_t{fine.A.rows} ? knob("ACROSS7", 8) : knob("ACROSS", 8)),
+          fine.A.entries < 6 * std::int64_t{fine.A.rows} ? 1 : 8,
           down.has_long_rows};
 }
 

@@ -45,7 +45,7 @@ struct Candidates {
 
 }  // namespace
 
-Buffer<Weights> choose_columns(Context& context, Smoothing smoothing, const double* top, float least_share, int keep) {
+Buffer<Weights> choose_columns(Context& context, Smoothing smoothing, const double* top, float least_share) {
   const Links links = smoothing.links;
   Buffer<Weights> rows(context, links.A.rows);
   Weights* P = rows.data();
@@ -59,7 +59,7 @@ Buffer<Weights> choose_columns(Context& context, Smoothing smoothing, const doub
         const int j = links.A.column[p];
         const int to = smoothing.aggregate[j];
         const auto share = static_cast<float>(to_share * links.value(i, p));
-        if (j == i || share < smoothing.lump) return;
+        if (j == i || share < Smoothing::lump) return;
         all += share;
         if (to >= 0 && to != own) others.add(to, share);
       });
@@ -78,7 +78,7 @@ Buffer<Weights> choose_columns(Context& context, Smoothing smoothing, const doub
     }
     Weights row;
     ROOST_UNROLL
-    for (int k = 0; k < Weights::most; ++k) row.set(k, k < keep ? column[k] : Weights::none, 0);
+    for (int k = 0; k < Weights::most; ++k) row.set(k, column[k], 0);
     if (team.leads()) P[i] = row;
   });
   return rows;

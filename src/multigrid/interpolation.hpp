@@ -40,7 +40,9 @@ struct Smoothing {
   Links links;
   const int* aggregate;
   double damping;  ///< 0 leaves the aggregates unsmoothed
-  double lump;
+
+  /// A link is weak below this share of its row's largest.
+  static constexpr double lump = 0.1;
 
   /// New weights for the columns of `row`. What other aggregates would get is spread over these.
   [[nodiscard]] ROOST_KERNEL Weights weigh(const Team& team, int i, Weights row, const RowProfile& profile) const {
@@ -80,7 +82,7 @@ struct Smoothing {
 
 /// The pattern of P: for each row its own aggregate, and the three others that it is most strongly linked to, if by
 /// more than `least_share` of its links. `top` is that of Aggregates.
-Buffer<Weights> choose_columns(Context& context, Smoothing smoothing, const double* top, float least_share, int keep);
+Buffer<Weights> choose_columns(Context& context, Smoothing smoothing, const double* top, float least_share);
 
 /// The pattern of Pᵀ: for each aggregate, the rows that have it as a column.
 Groups transpose(Context& context, const Buffer<Weights>& P, int aggregates);

@@ -42,13 +42,10 @@ void refresh_from(Context& context, Hierarchy& hierarchy, int l, Items rows) {
   if (touched) touched->clear(context);
 }
 
-/// Few rows leave threads to spare, but their number must not change a row's order of summation.
-RowShape fixed_shape(CsrView A) { return A.shape(int(knob("WEIGHPER", 8))); }
-
 }  // namespace
 
 Smoothing smoothing_of(const Level& level, Side side) {
-  return {{level.A, side}, level.down.aggregate.data(), level.down.damping, knob("LUMP", 0.1)};
+  return {{level.A, side}, level.down.aggregate.data(), level.down.damping};
 }
 
 void weigh_rows(Context& context, Level& level, Items rows, const ItemSet* touched) {
@@ -57,7 +54,7 @@ void weigh_rows(Context& context, Level& level, Items rows, const ItemSet* touch
   RowNorm* norm = level.norm.data();
   Weights* P = level.down.right.data();
   const ItemSet::View set = touched ? touched->view() : ItemSet::View{};
-  collect(context, rows, fixed_shape(A), touched ? touched->list() : ListView{},
+  collect(context, rows, A.shape(8), touched ? touched->list() : ListView{},
           [=] ROOST_KERNEL(const Team& team, int i, Appender& list) {
     const RowProfile profile = smoothing.links.profile(team, i);
     if (team.leads()) norm[i] = {profile.diagonal + profile.rest, profile.diagonal > pinning_ratio * profile.rest};
@@ -94,7 +91,9 @@ void pack_rows(Context& context, const Hierarchy& hierarchy, int l, Items rows) 
   const Level& level = hierarchy.levels[l];
   const CsrView A = level.A;
   const Numbering numbering = level.numbering();
-  const RowWriter compact = level.compact.writer();
+  const RowWriter slices = level.compact.slices.writer();
+  const DiagonalWriter diagonals = level.compact.diagonals.writer();
+  const bool mirrored = level.compact.diagonals.mirrored;
   const RowWriter prolongation = level.down.P.writer();
   const Weights* P = level.down.right.data();
   const RowNorm* norm = level.norm.data();
@@ -113,7 +112,9 @@ void pack_rows(Context& context, const Hierarchy& hierarchy, int l, Items rows) 
     A.each(team, i, [&](int p) {
       const int j = A.column[p];
       sums += {A.value[p], j == i ? A.value[p] : 0};
-      if (j != i) compact.put(place, p - first - (j > i), static_cast<float>(factor * A.value[p]));
+      if (j == i || (mirrored && j < i)) return;
+      const auto entry = static_cast<float>((mirrored ? unit : factor) * A.value[p]);
+      diagonals.count > 0 ? diagonals.put(i, j, entry) : slices.put(place, p - first - (j > i), entry);
     });
     sums = team.sum(sums);
     if (!team.leads()) return;

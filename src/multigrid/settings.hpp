@@ -4,7 +4,10 @@ namespace roost::detail {
 
 /// What a hierarchy is built for.
 struct MultigridSettings {
+  /// The cycle must be symmetric.
   bool symmetric = true;
+  /// Every value equals its mirror, so one triangle can stand for both.
+  bool mirrored = true;
   /// For matrices on which the usual cycle stalls: floats in place of bfloat16, more sweeps, a gentler prolongation.
   bool careful = false;
 

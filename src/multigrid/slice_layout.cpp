@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "multigrid/compact_matrix.hpp"
 #include "roost/error.hpp"
 
 namespace roost::detail::ROOST_BACKEND {
@@ -52,26 +53,6 @@ struct SliceColumns {
     }
   }
 
-  /// Whether each slot's columns rise by one from lane to lane. If so, the table holds those of lane 0.
-  ROOST_KERNEL bool find_stencil(const Team& team, int cols, int* table) const {
-    if (slots > slice_lanes) return false;
-    for (int slot = 0; slot < slots; ++slot) {
-      int low = INT_MAX;
-      int high = INT_MIN;
-      for (int lane = team.lane; lane < slice_lanes; lane += team.size) {
-        const int j = column[word_at(slot, lane)];
-        low = smaller(low, j == unused_slot ? INT_MAX : j - lane);
-        high = larger(high, j == unused_slot ? INT_MIN : j - lane);
-      }
-      low = team.min(low);
-      if (team.any(high > low)) return false;
-      if (low == INT_MAX) low = 0;
-      if (low < 0 || low + slice_lanes > cols) return false;
-      if (team.leads()) table[slot] = low;
-    }
-    return true;
-  }
-
   /// Covers the columns with windows, from the lowest up. Returns their number, or 0 if the table cannot hold them.
   ROOST_KERNEL int find_windows(const Team& team, int* table) const {
     for (int count = 0, from = 0;; ++count) {
@@ -101,7 +82,7 @@ ROOST_INLINE std::uint32_t halves(int even, int odd, int shift) {
 }
 
 /// Chooses how each slice stores its columns, given as 32 for each slot, and stores them.
-void compress_columns(Context& context, Planes& planes, const int* columns, int cols) {
+void compress_columns(Context& context, Planes& planes, const int* columns) {
   const Items slices{planes.view().slices()};
   Slice* slice = planes.slice.data();
   int* tables = planes.table.data();
@@ -112,15 +93,13 @@ void compress_columns(Context& context, Planes& planes, const int* columns, int 
     const int first = slice[s].first;
     const SliceColumns own{columns + 2 * word_at(first, 0), 2 * slice[s].pairs};
     int* table = tables + word_at(s, 0);
-    const bool stencil = own.find_stencil(team, cols, table);
-    const int size = stencil ? own.slots : own.find_windows(team, table);
+    const int size = own.find_windows(team, table);
     team.sync();
     if (team.leads()) {
-      slice[s].columns = stencil ? Columns::stencil : size > 0 ? Columns::windowed : Columns::wide;
+      slice[s].is_wide = size == 0 && own.slots > 0;
       slice[s].table_size = static_cast<std::uint8_t>(size);
     }
-    if (stencil) return;
-    if (size == 0) wide.note(0, 0);
+    if (size == 0 && own.slots > 0) wide.note(0, 0);
     own.each_word(team, [&](int pair, int lane, int even, int odd) {
       offset[word_at(first + pair, lane)] =
           size == 0 ? halves(even, odd, 0) : window_code(table, size, even) | window_code(table, size, odd) << 16;
@@ -133,7 +112,7 @@ void compress_columns(Context& context, Planes& planes, const int* columns, int 
   planes.high = Buffer<std::uint32_t>(context, planes.offset.size());
   std::uint32_t* high = planes.high.data();
   for_each_row(context, slices, {nullptr, slice_lanes}, [=] ROOST_KERNEL(const Team& team, int s) {
-    if (slice[s].columns != Columns::wide) return;
+    if (!slice[s].is_wide) return;
     const int first = slice[s].first;
     SliceColumns{columns + 2 * word_at(first, 0), 2 * slice[s].pairs}.each_word(
         team,
@@ -157,7 +136,7 @@ Planes lay_out_planes(Context& context, StoredRows stored, int rows, int shift, 
     longest = team.max(longest);
     if (!team.leads()) return;
     first[s] = divide_up(smaller(longest, limit), 2 << shift);
-    slice[s] = {0, static_cast<std::uint8_t>(first[s]), Columns::wide, 0, has_tails && longest > limit};
+    slice[s] = {0, static_cast<std::uint8_t>(first[s]), false, 0, has_tails && longest > limit};
   });
   exclusive_scan(context, first, slices);
 
@@ -181,7 +160,7 @@ Planes lay_out_planes(Context& context, StoredRows stored, int rows, int shift, 
     if (team.leads()) slice[s].first = first[s];
   });
   planes.offset = Buffer<std::uint32_t>(context, words);
-  compress_columns(context, planes, column, stored.pattern.cols);
+  compress_columns(context, planes, column);
   planes.value = Buffer<std::uint32_t>::zeros(context, words);
   if (precise) planes.low = Buffer<std::uint32_t>::zeros(context, words);
   return planes;

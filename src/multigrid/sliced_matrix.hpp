@@ -4,12 +4,6 @@
 #include "runtime/backend.hpp"
 #include "runtime/slices.hpp"
 
-#ifdef __CUDACC__
-#include "runtime/cuda/slice_product.cuh"
-#else
-#include "runtime/cpu/slice_product.hpp"
-#endif
-
 namespace roost::detail::ROOST_BACKEND {
 
 /// The most vectors that go through a matrix together.
@@ -71,7 +65,6 @@ struct SlicedMatrix {
   int limit = 0;  ///< a row's entries from here on are in the tail
   Buffer<int> piece_start, piece_owner;
   Buffer<float> piece_sum;
-  Buffer<float> row_sum;  ///< empty unless rows are applied in difference form
 
   [[nodiscard]] RowWriter writer() const {
     const auto part = [](const Planes& planes) {
@@ -81,33 +74,5 @@ struct SlicedMatrix {
     return {part(head), part(tail), limit, piece_start.data()};
   }
 };
-
-struct NoFinish {
-  template <class T>
-  ROOST_KERNEL void operator()(const T& /*sums*/) const {}
-};
-
-template <bool Precise, int K>
-void multiply_tail(Context& context, const SlicedMatrix& A, const Pack<K>* x) {
-  SlicesView tail = A.tail.view();
-  tail.differences = !A.row_sum.empty();
-  tail.piece_owner = A.piece_owner.data();
-  auto* sum = reinterpret_cast<Pack<K>*>(A.piece_sum.data());
-  multiply_slices<Precise, 0>(
-      context, tail, Operands<K>{x}, [=] ROOST_KERNEL(int piece, const RowResult<K>& row) { sum[piece] = row.product; },
-      NoFinish{});
-}
-
-/// See multiply_slices.
-template <bool Precise, int N = 0, int K, class F, class Finish = NoFinish>
-void multiply(Context& context, const SlicedMatrix& A, Operands<K> in, F epilogue, Finish finish = {}) {
-  if (A.tail.rows > 0) multiply_tail<Precise>(context, A, in.x);
-  SlicesView head = A.head.view();
-  head.differences = !A.row_sum.empty();
-  head.row_sum = A.row_sum.data();
-  head.piece_start = A.piece_start.data();
-  in.piece_sum = reinterpret_cast<const Pack<K>*>(A.piece_sum.data());
-  multiply_slices<Precise, N>(context, head, in, epilogue, finish);
-}
 
 }  // namespace roost::detail::ROOST_BACKEND

@@ -146,7 +146,3 @@ inline int team_size(std::int64_t entries, int rows, int per_thread) {
 }
 
 }  // namespace roost::detail::ROOST_BACKEND
-#include <cstdlib>
-inline double knob(const char* name, double otherwise) {
-  return getenv(name) ? atof(getenv(name)) : otherwise;
-}  // KNOB

@@ -16,17 +16,12 @@ inline constexpr int slice_lanes = 32;
 inline constexpr int window_bits = 11;
 inline constexpr int window_size = 1 << window_bits;
 
-/// How a slice stores its columns. Each slice has a table of up to 32 columns.
-enum class Columns : std::uint8_t {
-  stencil,   ///< table[slot] + lane: nothing is stored per entry
-  windowed,  ///< table[offset >> window_bits] + offset
-  wide,      ///< high << 16 | offset
-};
-
+/// A slice has a table of up to 32 windows of columns, and an entry's column is table[offset >> window_bits] + offset.
+/// If that is too few, the slice is wide, and the column is high << 16 | offset.
 struct alignas(8) Slice {
   int first;  ///< its first pair of slots
   std::uint8_t pairs;
-  Columns columns;
+  bool is_wide;
   std::uint8_t table_size;
   bool has_tail;  ///< one of its rows goes on in the tail
 };
@@ -71,6 +66,16 @@ struct RowResult {
   Pack<K> b;
   float scale;
 };
+
+/// Adds what the epilogue returns to the sums, if there are any.
+template <int N, class F, int K>
+ROOST_KERNEL inline void apply_epilogue(const F& epilogue, int i, const RowResult<K>& row, Sums<N ? N : 1>& sums) {
+  if constexpr (N > 0) {
+    sums += epilogue(i, row);
+  } else {
+    epilogue(i, row);
+  }
+}
 
 ROOST_INLINE std::uint16_t to_bfloat16(float value) { return (same_bits<std::uint32_t>(value) + 0x8000U) >> 16; }
 ROOST_INLINE float from_bfloat16(std::uint16_t bits) { return same_bits<float>(std::uint32_t{bits} << 16); }

@@ -32,7 +32,7 @@ Measured measure_columns(Context& context, const FineView& fine, const Batch& ba
     if (u) u[place] = scaled;
     return sums;
   };
-  sum_rows<2 * K + 1>(context, A.rows, A.shape(int(knob("RESPER", 8))), row_sums, Post(context));
+  sum_rows<2 * K + 1>(context, A.rows, A.shape(A.entries < 8 * std::int64_t{A.rows} ? 8 : 4), row_sums, Post(context));
   const Sums<2 * K + 1> sums = receive<2 * K + 1>(context);
   Measured measured{.pins_unmet = sums[2 * K] > 0};
   for (int k = 0; k < batch.count; ++k) measured.residuals[k] = column[k].relative(sums[k], sums[K + k]);

@@ -36,9 +36,7 @@ class DeviceEngine final : public Engine {
     const Traits before = traits();
     system_.examine_changes(rows.everything);
     system_.changed.clear(context_);
-    if (traits().acts_symmetric == before.acts_symmetric && traits().zero_diagonal == before.zero_diagonal) {
-      return Change::values;
-    }
+    if (traits() == before) return Change::values;
     drop_hierarchy();
     return Change::kind;
   }
@@ -96,7 +94,7 @@ class DeviceEngine final : public Engine {
         convert(context_, guess_->reader().from(offset_of(k)), n(), column.x);
       } else {
         Sums<3> sums = history.combine(context_, view, column, combination, k, batch_.width());
-        if (column.relative(sums[0], sums[1]).worst() > 1 + 1e-9 && !knob("WARM", 0)) {
+        if (column.relative(sums[0], sums[1]).worst() > 1 + 1e-9) {
           sums = history.combine(context_, view, column, {}, k, batch_.width());
         }
         measured.residuals[k] = column.relative(sums[0], sums[1]);

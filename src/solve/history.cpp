@@ -137,8 +137,8 @@ Sums<most> History::fit(Context& context, const FineView& fine, Column& column) 
     if (!std::ranges::all_of(c.item, [&](double v) { return std::abs(v) <= sane; })) continue;
     double explained = 0;
     for (int k = 0; k < used; ++k) explained += c[k] * gram[gram_at(most, k)];
-    if (knob("WARM", 0)) return {1};
-    return explained > knob("EXPL", 0.1) * gram[b_scaled] ? c : Sums<most>{};
+    // A start that is hardly better than zero saves no iteration.
+    return explained > 0.5 * gram[b_scaled] ? c : Sums<most>{};
   }
   return {};
 }

@@ -1,16 +1,11 @@
 #include "solve/iteration.hpp"
-#include <cstdio>
-#include <cstdlib>
-inline double knob(const char* name, double otherwise) {
-  return getenv(name) ? atof(getenv(name)) : otherwise;
-}  // KNOB
 
 namespace roost::detail {
 
 namespace {
 
 /// A single-precision residual is replaced by the true one when it has fallen this far below its peak.
-#define reliable_fall knob("FALL", 1e-3)
+constexpr double reliable_fall = 1e-5;
 constexpr double divergence = 1e10;
 
 /// Judges by the last half of the best residuals so far, as single iterations are erratic.
@@ -58,16 +53,14 @@ Outcome iterate(Engine& engine, Method method, Run& run, Patience patience) {
     const Residuals estimates = engine.step();
     if (!run.record(estimates)) return end(Outcome::cancelled);
     double now = worst_of(estimates).worst();
-    if (knob("TRACE", 0)) printf("   %d %.2e %.2e\n", run.iterations, estimates[0].plain, estimates[0].scaled);  // KNOB
     if (!(now < divergence * std::max(start, 1.0))) return end(Outcome::stalled);
     peak = std::max(peak, now);
 
     // A replacement just before the final check would gain nothing.
     const bool drifted =
-        method != Method::gmres && now < reliable_fall * peak && now > knob("NEAR", 30) * run.tolerance;
+        method != Method::gmres && now < reliable_fall * peak && now > 100 * run.tolerance;
     if (now <= run.tolerance || drifted || engine.is_full()) {
       const double estimate = std::exchange(now, verified());
-      if (knob("TRACE", 0)) printf("      true %.2e\n", now);  // KNOB
       if (now <= run.tolerance) return Outcome::converged;
       const bool misled = now > 2 * estimate;
       if (misled && now > last_true / 2) {

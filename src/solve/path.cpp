@@ -122,7 +122,7 @@ void Path::equip(Report& report) {
     return;
   }
   const bool careful = rung_ != Rung::usual && wanted_ == Method::automatic;
-  const MultigridSettings settings{engine_->traits().acts_symmetric, careful};
+  const MultigridSettings settings{engine_->traits().acts_symmetric, engine_->traits().symmetric, careful};
   if (built_ == settings) return;
   const Stopwatch watch;
   engine_->build(settings);

@@ -6,6 +6,13 @@ namespace {
 
 enum Check : std::uint8_t { asymmetric, acts_asymmetric, zero_diagonal, traits_checked, incomplete = traits_checked };
 
+/// The finaliser of SplitMix64 (Steele, Lea and Flood, 2014).
+ROOST_INLINE std::uint64_t mixed(std::uint64_t z) {
+  z = (z ^ z >> 30) * 0xBF58476D1CE4E5B9U;
+  z = (z ^ z >> 27) * 0x94D049BB133111EBU;
+  return z ^ z >> 31;
+}
+
 struct RowExaminer {
   CsrView A;
 
@@ -36,9 +43,32 @@ struct RowExaminer {
   }
 };
 
+/// Whether A equals its transpose bit for bit, with no zero on the diagonal. Hashes of the entries above the diagonal
+/// must cancel those below, so no mirror is looked up. They are summed in pieces that doubles hold exactly.
+bool is_flawless(Context& context, CsrView A) {
+  const auto hash_row = [=] ROOST_KERNEL(const Team& team, int i) {
+    constexpr int piece_bits = 21;
+    Vec<std::int64_t, 4> sums{};
+    A.each(team, i, [&](int p) {
+      const int j = A.column[p];
+      const std::uint64_t place = static_cast<std::uint64_t>(smaller(i, j)) << 32 | larger(i, j);
+      const std::uint64_t hash = mixed(mixed(place) ^ same_bits<std::uint64_t>(A.value[p]));
+      const int sign = (j > i) - (j < i);
+      ROOST_UNROLL
+      for (int k = 0; k < 3; ++k) sums[k] += sign * static_cast<int>(hash >> (piece_bits * k) & ((1 << piece_bits) - 1));
+      sums[3] += j == i && A.value[p] != 0;
+    });
+    return team.sum(sums).as<double>();
+  };
+  sum_rows<4>(context, A.rows, A.shape(8), hash_row, Post(context));
+  const Sums<4> sums = receive<4>(context);
+  return sums[0] == 0 && sums[1] == 0 && sums[2] == 0 && sums[3] == A.rows;
+}
+
 /// Examines each pair of mirrors once. The pattern is complete if each entry above the diagonal has its mirror, and
 /// there are no more below.
 Findings::Result examine_all(Context& context, CsrView A) {
+  if (is_flawless(context, A)) return {-1, -1, -1, -1};
   const Findings findings(context);
   const Findings::View found = findings.view();
   const auto examine_row = [=] ROOST_KERNEL(const Team& team, int i) {

@@ -28,14 +28,12 @@ struct ColumnSet {
   int* column;
   int size;
   int* overflowed;
-  bool peek;
 
   [[nodiscard]] __device__ int home(int wanted) const { return __umulhi(wanted * 0x9E3779B1U, size); }
 
   __device__ void add(int wanted, std::int64_t /*term*/) const {
     for (int cell = home(wanted), probes = 1;; cell = (cell + 1) & (size - 1), ++probes) {
-      int found = peek ? load_shared(column + cell) : no_column;
-      if (found == no_column) found = atomicCAS(column + cell, no_column, wanted);
+      const int found = atomicCAS(column + cell, no_column, wanted);
       if (found == wanted || found == no_column) break;
       if (probes % 16 == 0 && overflowed && atomicOr(overflowed, probes > size) != 0) break;
     }
@@ -92,7 +90,7 @@ struct ValuesTarget {
 
 template <int Threads, class Terms>
 __global__ void __launch_bounds__(HashedRows<Threads>::threads)
-    hashed_pattern_kernel(int rows, Terms terms, RowPool::View pool, bool only_too_long, bool peek) {
+    hashed_pattern_kernel(int rows, Terms terms, RowPool::View pool, bool only_too_long) {
   using Rows = HashedRows<Threads>;
   __shared__ int column[Rows::groups][Rows::cells], listed[Rows::groups][Rows::cells];
   __shared__ int count[Rows::groups], overflowed[Rows::groups], first[Rows::groups];
@@ -104,7 +102,7 @@ __global__ void __launch_bounds__(HashedRows<Threads>::threads)
     for (int cell = share.index; cell < Rows::cells; cell += Threads) column[group][cell] = no_column;
     if (share.index == 0) count[group] = overflowed[group] = 0;
     Rows::sync();
-    ColumnSet set{column[group], Rows::cells, overflowed + group, peek};
+    ColumnSet set{column[group], Rows::cells, overflowed + group};
     terms(Team(warp_size), share, row, set);
     Rows::sync();
     for (int cell = share.index; cell < Rows::cells; cell += Threads) {
@@ -210,20 +208,20 @@ class Accumulator {
   Accumulator() = default;
   /// A block takes each row if the rows are too few to fill the GPU, or each has many terms.
   Accumulator(Context& /*context*/, int rows, int cols, std::int64_t terms)
-      : rows_(rows), cols_(cols), by_warp_(rows > 4000 && terms / rows < knob("WARPTERMS", 4000)), by_block_(!by_warp_) {}
+      : rows_(rows), cols_(cols), by_warp_(rows > 4000 && terms / rows < 4000), by_block_(!by_warp_) {}
 
   template <class Terms>
   void find_pattern(Context& context, Terms terms, RowPool::View pool) {
     if (by_warp_) {
       launch(context, hashed_pattern_kernel<warp_size, Terms>, divide_up(rows_, block_warps), block_size, rows_, terms,
-             pool, false, knob("PEEK", 0) != 0);
+             pool, false);
       by_block_ = any_too_long(context, pool.length, rows_);
     }
     if (!by_block_) return;
     if (is_tiny()) {
-      launch(context, hashed_pattern_kernel<large_block, Terms>, rows_, large_block, rows_, terms, pool, false, knob("PEEK", 0) != 0);
+      launch(context, hashed_pattern_kernel<large_block, Terms>, rows_, large_block, rows_, terms, pool, false);
     } else {
-      launch(context, hashed_pattern_kernel<block_size, Terms>, block_rows(rows_), block_size, rows_, terms, pool, by_warp_, knob("PEEK", 0) != 0);
+      launch(context, hashed_pattern_kernel<block_size, Terms>, block_rows(rows_), block_size, rows_, terms, pool, by_warp_);
     }
     if (cols_ <= HashedRows<block_size>::longest || !any_too_long(context, pool.length, rows_)) return;
     dense_blocks_ = smaller(larger((32 << 20) / cols_, 1), 2 * native(context).multiprocessors());

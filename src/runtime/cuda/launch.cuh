@@ -11,7 +11,7 @@ namespace roost::detail::gpu {
 inline constexpr int warp_size = 32, block_size = 256, block_warps = block_size / warp_size;
 inline constexpr unsigned whole_warp = ~0U;
 
-/// Every kernel starts with this. It waits for the kernel before, and lets the next one be scheduled meanwhile.
+/// Every kernel calls this first. It waits for the kernel before, and lets the next one be scheduled meanwhile.
 __device__ __forceinline__ void await_turn() {
 #if __CUDA_ARCH__ >= 900
   cudaGridDependencySynchronize();

@@ -1,4 +1,4 @@
-// The product of a sliced matrix with K vectors on a GPU: a warp takes a slice. See cpu/slice_product.hpp.
+// The product of a sliced matrix with K vectors on a GPU: a warp takes a slice. See cpu/row_products.hpp.
 #pragma once
 
 #include "runtime/backend.hpp"
@@ -16,29 +16,22 @@ struct LaneWalk {
   int table;
 
   /// Takes some pairs of slots, with all their loads in flight together.
-  template <Columns Kind, int Pairs>
-  __device__ __forceinline__ void take(int first_slot) {
+  template <bool Wide, int Pairs>
+  __device__ __forceinline__ void take() {
     std::uint32_t value[Pairs], low[Pairs], offset[Pairs], high[Pairs];
     ROOST_UNROLL
     for (int p = 0; p < Pairs; ++p) {
-      if (Kind != Columns::stencil) offset[p] = __ldcs(A.offset + at + p * slice_lanes);
-      if (Kind == Columns::wide) high[p] = __ldcs(A.high + at + p * slice_lanes);
+      offset[p] = __ldcs(A.offset + at + p * slice_lanes);
+      if (Wide) high[p] = __ldcs(A.high + at + p * slice_lanes);
       value[p] = __ldcs(A.value + at + p * slice_lanes);
       low[p] = Precise ? __ldcs(A.low + at + p * slice_lanes) : 0;
     }
     Pack<K> gathered[2 * Pairs];
     ROOST_UNROLL
     for (int slot = 0; slot < 2 * Pairs; ++slot) {
-      unsigned column = 0;
-      if constexpr (Kind == Columns::stencil) {
-        column = __shfl_sync(whole_warp, table, first_slot + slot) + threadIdx.x % warp_size;
-      } else if constexpr (Kind == Columns::windowed) {
-        // A shuffle takes its lane modulo 32.
-        const std::uint32_t word = offset[slot / 2];
-        column = __shfl_sync(whole_warp, table, word >> (window_bits + slot % 2 * 16)) + field(word, slot % 2);
-      } else {
-        column = field(high[slot / 2], slot % 2) << 16 | field(offset[slot / 2], slot % 2);
-      }
+      // A shuffle takes its lane modulo 32.
+      const std::uint32_t word = offset[slot / 2];
+      const unsigned column = field(word, slot % 2) + (Wide ? field(high[slot / 2], slot % 2) << 16 : __shfl_sync(whole_warp, table, word >> (window_bits + slot % 2 * 16)));
       gathered[slot] = x[column];
     }
     ROOST_UNROLL
@@ -48,18 +41,18 @@ struct LaneWalk {
     at += Pairs * slice_lanes;
   }
 
-  template <Columns Kind, int Most>
+  template <bool Wide, int Most>
   __device__ __forceinline__ void take_all(int pairs) {
     int pair = 0;
 #pragma unroll 1
-    for (; pair + Most <= pairs; pair += Most) take<Kind, Most>(2 * pair);
+    for (; pair + Most <= pairs; pair += Most) take<Wide, Most>();
     if constexpr (Most > 3) {
-      if (pairs - pair == 3) take<Kind, 3>(2 * pair);
+      if (pairs - pair == 3) take<Wide, 3>();
     }
     if constexpr (Most > 2) {
-      if (pairs - pair == 2) take<Kind, 2>(2 * pair);
+      if (pairs - pair == 2) take<Wide, 2>();
     }
-    if (Most > 1 && pairs - pair == 1) take<Kind, 1>(2 * pair);
+    if (Most > 1 && pairs - pair == 1) take<Wide, 1>();
   }
 };
 
@@ -68,38 +61,18 @@ struct LaneWalk {
 template <bool Precise, bool Plain, int N, int K, class F>
 __global__ void __launch_bounds__(block_size, K > 1 ? 3 : N > 0 && Precise ? 5 : 6)
     slices_kernel(const __grid_constant__ SlicesView A, int slices, Operands<K> in, Sweep sweep, double* partials,
-                  F epilogue, int ahead) {
-  await_turn();
+                  F epilogue) {
   Sums<N ? N : 1> sums{};
   const int shift = Plain ? 0 : A.shift;
   const int lane = threadIdx.x % warp_size;
-  // The shuffle tells the compiler that the whole warp takes the same branches.
-  int s = sweep.block() * sweep.rounds * block_warps + __shfl_sync(whole_warp, threadIdx.x / warp_size, 0);
+  int s = sweep.block() * sweep.rounds * block_warps + threadIdx.x / warp_size;
   const int end = smaller(slices, (sweep.block() + 1) * sweep.rounds * block_warps);
   const auto header = [&](int of) { return __ldg(reinterpret_cast<const uint2*>(A.slice + smaller(of, slices - 1))); };
-  for (uint2 next = header(s); s < end; s += block_warps) {
+  uint2 next = header(s);  // No kernel just before a product changes a pattern.
+  await_turn();
+  for (; s < end; s += block_warps) {
     const auto slice = same_bits<Slice>(next);
     next = header(s + block_warps);
-#if __CUDA_ARCH__ >= 900
-    if (ahead && threadIdx.x == 0 && s + 3 * block_warps < slices && s + block_warps < end) {
-      const auto fetch = [](const void* at, unsigned bytes) {
-        asm volatile("cp.async.bulk.prefetch.L2.global [%0], %1;" ::"l"(at), "r"(bytes));
-      };
-      const unsigned from = (slice.first + block_warps * slice.pairs) * slice_lanes, bytes = block_warps * slice.pairs * 128;
-      if (bytes && A.slice[slices - 1].first * 32u > from + bytes / 4) {
-        fetch(A.value + from, bytes);
-        if (Precise) fetch(A.low + from, bytes);
-        if (slice.columns != Columns::stencil && ahead < 3) fetch(A.offset + from, bytes);
-      }
-      fetch(A.table + (s + block_warps) * 32, ahead == 2 ? 1024 : 16);
-      if (Plain) {
-        const int r = (s + block_warps) * 32;
-        if (A.row_sum) fetch(A.row_sum + r, 1024);
-        if (in.b) fetch(in.b + r, 1024);
-        if (in.scale) fetch(in.scale + r, 512);
-      }
-    }
-#endif
     const int place = s * (slice_lanes >> shift) + (lane >> shift);
     const int i = smaller(place, A.rows - 1);
     const int table = lane < slice.table_size ? __ldcs(A.table + word_at(s, lane)) : 0;
@@ -110,12 +83,10 @@ __global__ void __launch_bounds__(block_size, K > 1 ? 3 : N > 0 && Precise ? 5 :
     const float row_sum = A.row_sum ? __ldcs(A.row_sum + i) : 0;
 
     LaneWalk<Precise, K> walk{A, in.x, row.x, {}, static_cast<unsigned>(slice.first) * slice_lanes + lane, table};
-    if (slice.columns == Columns::stencil) {
-      walk.template take_all<Columns::stencil, 3>(slice.pairs);
-    } else if (Plain || slice.columns == Columns::windowed) {
-      walk.template take_all<Columns::windowed, K == 1 ? 4 : 3>(slice.pairs);
+    if (Plain || !slice.is_wide) {
+      walk.template take_all<false, K == 1 ? 4 : 3>(slice.pairs);
     } else {
-      walk.template take_all<Columns::wide, 2>(slice.pairs);
+      walk.template take_all<true, 2>(slice.pairs);
     }
     row.product = walk.sum;
     const int in_row = lane & ((1 << shift) - 1);
@@ -128,13 +99,7 @@ __global__ void __launch_bounds__(block_size, K > 1 ? 3 : N > 0 && Precise ? 5 :
     }
     row.product += row_sum * row.x;
     row.scale = from_bfloat16(scale);
-    if (place == i && in_row == 0) {
-      if constexpr (N > 0) {
-        sums += epilogue(i, row);
-      } else {
-        epilogue(i, row);
-      }
-    }
+    if (place == i && in_row == 0) apply_epilogue<N>(epilogue, i, row, sums);
   }
   if constexpr (N > 0) leave_partial(sums, sweep, partials);
 }
@@ -142,17 +107,17 @@ __global__ void __launch_bounds__(block_size, K > 1 ? 3 : N > 0 && Precise ? 5 :
 inline int lanes_shift(std::int64_t entries, int rows, int cols) {
   const std::int64_t length = entries / larger(rows, 1);
   // Neighbouring rows of a restriction share few columns, while neighbouring entries of one row lie together.
-  int shift = rows < cols && length >= 16 ? int(knob("RSHIFT", 2)) : 0;
-  while (shift < 5 && length >> shift > knob("PERLANE", 6) && std::int64_t{rows} << shift < knob("LANES", 300000)) ++shift;
+  int shift = rows < cols && length >= 16 ? 2 : 0;
+  while (shift < 5 && length >> shift > 6 && std::int64_t{rows} << shift < 100000) ++shift;
   return shift;
 }
 
 template <bool Precise, int N, int K, class F, class Finish>
-void multiply_slices(Context& context, const SlicesView& A, const Operands<K>& in, F epilogue, Finish finish) {
-  const Sweep sweep(context, std::int64_t{A.slices()} * slice_lanes, A.slices() > 100000 ? int(knob("ROUNDS", 1)) : 1);
+void multiply_rows(Context& context, const SlicesView& A, const Operands<K>& in, F epilogue, Finish finish) {
+  const Sweep sweep(context, std::int64_t{A.slices()} * slice_lanes);
   const bool plain = A.shift == 0 && !A.high && !A.piece_start;
   launch(context, plain ? slices_kernel<Precise, K == 1, N, K, F> : slices_kernel<Precise, false, N, K, F>,
-         sweep.blocks, block_size, A, A.slices(), in, sweep, native(context).partials(), epilogue, int(knob("AHEAD", 0)));
+         sweep.blocks, block_size, A, A.slices(), in, sweep, native(context).partials(), epilogue);
   if constexpr (N > 0) finish_sum<N>(context, sweep, finish);
 }
 
