@@ -96,18 +96,21 @@ class Distributed {
     int iterations = 0;
     double residual = 1;
     const auto run = [&](auto step) {
-      step(krylov, static_cast<HYPRE_ParCSRMatrix>(A), static_cast<HYPRE_ParVector>(b), static_cast<HYPRE_ParVector>(x));
+      step(krylov, static_cast<HYPRE_ParCSRMatrix>(A), static_cast<HYPRE_ParVector>(b),
+           static_cast<HYPRE_ParVector>(x));
     };
     const auto either = [&](auto pcg, auto bicgstab) { return symmetric ? pcg : bicgstab; };
     either(HYPRE_ParCSRPCGCreate, HYPRE_ParCSRBiCGSTABCreate)(MPI_COMM_WORLD, &krylov);
     either(HYPRE_ParCSRPCGSetTol, HYPRE_ParCSRBiCGSTABSetTol)(krylov, 1e-8);
     either(HYPRE_ParCSRPCGSetMaxIter, HYPRE_ParCSRBiCGSTABSetMaxIter)(krylov, 200);
     if (symmetric) HYPRE_ParCSRPCGSetTwoNorm(krylov, 1);
-    either(HYPRE_ParCSRPCGSetPrecond, HYPRE_ParCSRBiCGSTABSetPrecond)(krylov, HYPRE_BoomerAMGSolve, HYPRE_BoomerAMGSetup, amg);
+    either(HYPRE_ParCSRPCGSetPrecond, HYPRE_ParCSRBiCGSTABSetPrecond)(krylov, HYPRE_BoomerAMGSolve,
+                                                                      HYPRE_BoomerAMGSetup, amg);
     run(either(HYPRE_ParCSRPCGSetup, HYPRE_ParCSRBiCGSTABSetup));
     run(either(HYPRE_ParCSRPCGSolve, HYPRE_ParCSRBiCGSTABSolve));
     either(HYPRE_ParCSRPCGGetNumIterations, HYPRE_ParCSRBiCGSTABGetNumIterations)(krylov, &iterations);
-    either(HYPRE_ParCSRPCGGetFinalRelativeResidualNorm, HYPRE_ParCSRBiCGSTABGetFinalRelativeResidualNorm)(krylov, &residual);
+    either(HYPRE_ParCSRPCGGetFinalRelativeResidualNorm, HYPRE_ParCSRBiCGSTABGetFinalRelativeResidualNorm)(krylov,
+                                                                                                          &residual);
     either(HYPRE_ParCSRPCGDestroy, HYPRE_ParCSRBiCGSTABDestroy)(krylov);
     HYPRE_BoomerAMGDestroy(amg);
     return residual <= 1e-8 ? iterations : -1;
@@ -128,7 +131,8 @@ int main(int argc, char** argv) {
   int rank = 0;
   MPI_Comm_rank(MPI_COMM_WORLD, &rank);
   const double rows = argc > 1 ? std::stod(argv[1]) : 1e6;
-  if (rank == 0) fmt::print("{:8}{:30}{:>8}{:>5}{:>8}{:>5}\n", "", "ms, with the values' transfer", "first", "its", "step", "its");
+  if (rank == 0)
+    fmt::print("{:8}{:30}{:>8}{:>5}{:>8}{:>5}\n", "", "ms, with the values' transfer", "first", "its", "step", "its");
   for (const Kind kind : roost::workloads::all_kinds) {
     const Workload workload(kind, static_cast<int>(std::lround(std::pow(rows, 1.0 / dimensions(kind)))));
     const std::array values{workload.values(0), workload.values(1)};
@@ -140,7 +144,8 @@ int main(int argc, char** argv) {
         const double start = MPI_Wtime();
         system.set_values(of_step);
         const int iterations = system.solve(configuration, kind != Kind::flow3d);
-        line += iterations < 0 ? fmt::format("{:>13}", "failed") : fmt::format("{:8.0f}{:5}", 1e3 * (MPI_Wtime() - start), iterations);
+        line += iterations < 0 ? fmt::format("{:>13}", "failed")
+                               : fmt::format("{:8.0f}{:5}", 1e3 * (MPI_Wtime() - start), iterations);
       }
       if (rank == 0) fmt::print("{}\n", line);
     }

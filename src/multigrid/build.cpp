@@ -20,8 +20,8 @@ Csr coarsen(Context& context, Level& level, MultigridSettings settings, bool is_
   down.aggregate = std::move(aggregates.of_row);
   if (!settings.symmetric) down.left = Buffer<Weights>(context, level.A.rows);
 
-  // Smoothing fills the coarse operator in where a few links lead everywhere, as in a power-law graph. Without it, there
-  // are never more entries than before.
+  // Smoothing fills the coarse operator in where a few links lead everywhere, as in a power-law graph. Without it,
+  // there are never more entries than before.
   const int modest = larger(level.A.entries / 4 * 3, 20000);
   for (const double damping : {settings.careful ? 1.0 : is_finest ? 1.6 : 1.8, 0.0}) {
     down.damping = damping;
@@ -80,7 +80,8 @@ void make_compact(Context& context, Hierarchy& hierarchy, int l) {
   const CsrView A = level.A;
   const Numbering own = level.numbering();
   const MultigridSettings settings = hierarchy.settings;
-  if (l == 0 && !own.place) level.compact.diagonals = lay_out_diagonals(context, A, settings.mirrored && !settings.careful);
+  if (l == 0 && !own.place)
+    level.compact.diagonals = lay_out_diagonals(context, A, settings.mirrored && !settings.careful);
   if (level.compact.diagonals.empty()) {
     // The finest operator also serves the Krylov methods, which need floats.
     level.compact.slices = lay_out(context, {A.rows, A.rows, A.entries - A.rows, own, own, A.start, A.column, true},
@@ -94,8 +95,11 @@ void make_compact(Context& context, Hierarchy& hierarchy, int l) {
     Transfer& down = level.down;
     const std::int64_t entries = std::ssize(down.members.item);
     const Numbering above = coarse.numbering();
-    down.P = lay_out(context, {A.rows, coarse.A.rows, entries, own, above, nullptr, nullptr, false, down.right.data()}, false);
-    down.R = lay_out(context, {coarse.A.rows, A.rows, entries, above, own, down.members.start.data(), down.members.item.data()}, false);
+    down.P = lay_out(context, {A.rows, coarse.A.rows, entries, own, above, nullptr, nullptr, false, down.right.data()},
+                     false);
+    down.R = lay_out(context,
+                     {coarse.A.rows, A.rows, entries, above, own, down.members.start.data(), down.members.item.data()},
+                     false);
     if (!down.left.empty()) down.reached = ItemSet(context, A.rows);
     pack_restriction(context, level, coarse, {coarse.A.rows, coarse.row.data()});
   }
@@ -105,7 +109,8 @@ void make_compact(Context& context, Hierarchy& hierarchy, int l) {
 }  // namespace
 
 Sweeps Hierarchy::sweeps(int level) const {
-  // Chebyshev weights need a real spectrum. They keep the error from growing for S A's eigenvalues, which are at most 1.
+  // Chebyshev weights need a real spectrum. They keep the error from growing for S A's eigenvalues, which are at
+  // most 1.
   if (!settings.symmetric) return settings.careful ? Sweeps{3, {1.2F, 1.2F, 1.2F}} : Sweeps{2, {1.7F, 1.7F}};
   if (settings.careful) return {3, {1.05F, 1.7F, 4.6F}};
   if (level > 0) return {2, {1.25F, 3.7F}};
@@ -122,7 +127,8 @@ Hierarchy build_hierarchy(Context& context, CsrView A, MultigridSettings setting
     level.norm = Buffer<RowNorm>(context, level.A.rows);
     const bool is_dense = levels.size() > 1 && level.A.rows <= dense_rows;
     if (is_dense) hierarchy.inverse = Buffer<float>(context, static_cast<std::size_t>(level.A.rows) * level.A.rows);
-    Csr coarse = is_dense || levels.size() == most_levels ? Csr{} : coarsen(context, level, settings, levels.size() == 1);
+    Csr coarse =
+        is_dense || levels.size() == most_levels ? Csr{} : coarsen(context, level, settings, levels.size() == 1);
     if (coarse.rows == 0) break;
     levels.push_back({coarse.view(), std::move(coarse)});
   }

@@ -6,9 +6,8 @@ namespace roost::detail::ROOST_BACKEND {
 
 DiagonalMatrix lay_out_diagonals(Context& context, CsrView A, bool mirrored) {
   // The first row that is as long as the mean proposes the diagonals.
-  const int full = first_where(context, A.rows, [=] ROOST_KERNEL(int i) {
-    return std::int64_t{A.length(i)} * A.rows >= A.entries;
-  });
+  const int full =
+      first_where(context, A.rows, [=] ROOST_KERNEL(int i) { return std::int64_t{A.length(i)} * A.rows >= A.entries; });
   const std::vector<int> ends = to_host(context, A.start + full, 2);
   const int count = ends[1] - ends[0] - 1;
   if (count < fewest_diagonals || count > most_diagonals || A.entries < 0.75 * (count + 1) * A.rows) return {};
@@ -32,7 +31,12 @@ DiagonalMatrix lay_out_diagonals(Context& context, CsrView A, bool mirrored) {
   const std::size_t margin = mirrored ? aligned(offsets.back()) : 0;
   const std::size_t stride = margin + aligned(A.rows);
   const std::size_t size = stride * (mirrored ? count / 2 : count);
-  return {A.rows, std::move(offsets), mirrored, margin, stride, Buffer<std::uint16_t>::zeros(context, size),
+  return {A.rows,
+          std::move(offsets),
+          mirrored,
+          margin,
+          stride,
+          Buffer<std::uint16_t>::zeros(context, size),
           Buffer<float>::zeros(context, size)};
 }
 

@@ -3,9 +3,9 @@
 
 #include <vector>
 
+#include "multigrid/compact_matrix.hpp"
 #include "multigrid/interpolation.hpp"
 #include "multigrid/settings.hpp"
-#include "multigrid/compact_matrix.hpp"
 #include "runtime/item_set.hpp"
 
 #ifdef __CUDACC__
@@ -54,7 +54,7 @@ struct Level {
   Csr own;    ///< behind A, below the finest level
   Buffer<RowNorm> norm;
   Buffer<int> place, row;       ///< the cycle's order, if it has one of its own
-  CompactOperator compact;         ///< A for the cycle
+  CompactOperator compact;      ///< A for the cycle
   Buffer<std::uint16_t> scale;  ///< the smoother's diagonal S ≈ D⁻¹, in bfloat16, by place
   Transfer down;                ///< empty on the last level
   ItemSet changed;              ///< during a refresh; empty where the level is so small that all rows are renewed

@@ -56,21 +56,22 @@ void weigh_rows(Context& context, Level& level, Items rows, const ItemSet* touch
   const ItemSet::View set = touched ? touched->view() : ItemSet::View{};
   collect(context, rows, A.shape(8), touched ? touched->list() : ListView{},
           [=] ROOST_KERNEL(const Team& team, int i, Appender& list) {
-    const RowProfile profile = smoothing.links.profile(team, i);
-    if (team.leads()) norm[i] = {profile.diagonal + profile.rest, profile.diagonal > pinning_ratio * profile.rest};
-    if (!P) return;
-    const Weights before = P[i];
-    const Weights row = smoothing.weigh(team, i, before, profile);
-    // Other threads read only its columns, which stay the same.
-    if (team.leads()) P[i] = row;
-    if (!set.bits) return;
-    // A row of A enters the coarse rows of its own aggregates. A row of P also enters those of its neighbours'.
-    if (team.any(!row.same_as(before))) {
-      A.each(team, i, [&](int p) { insert_columns(P[A.column[p]], set, list); });
-    } else if (team.leads()) {
-      insert_columns(row, set, list);
-    }
-  });
+            const RowProfile profile = smoothing.links.profile(team, i);
+            if (team.leads())
+              norm[i] = {profile.diagonal + profile.rest, profile.diagonal > pinning_ratio * profile.rest};
+            if (!P) return;
+            const Weights before = P[i];
+            const Weights row = smoothing.weigh(team, i, before, profile);
+            // Other threads read only its columns, which stay the same.
+            if (team.leads()) P[i] = row;
+            if (!set.bits) return;
+            // A row of A enters the coarse rows of its own aggregates. A row of P also enters those of its neighbours'.
+            if (team.any(!row.same_as(before))) {
+              A.each(team, i, [&](int p) { insert_columns(P[A.column[p]], set, list); });
+            } else if (team.leads()) {
+              insert_columns(row, set, list);
+            }
+          });
 }
 
 void weigh_columns(Context& context, Level& level, Items rows, const ItemSet* touched) {
@@ -80,11 +81,11 @@ void weigh_columns(Context& context, Level& level, Items rows, const ItemSet* to
   const ItemSet::View set = touched ? touched->view() : ItemSet::View{};
   collect(context, rows, level.A.shape(), touched ? touched->list() : ListView{},
           [=] ROOST_KERNEL(const Team& team, int i, Appender& list) {
-    const Weights row = smoothing.weigh(team, i, P[i], smoothing.links.profile(team, i));
-    if (!team.leads()) return;
-    if (set.bits && !row.same_as(left[i])) insert_columns(row, set, list);
-    left[i] = row;
-  });
+            const Weights row = smoothing.weigh(team, i, P[i], smoothing.links.profile(team, i));
+            if (!team.leads()) return;
+            if (set.bits && !row.same_as(left[i])) insert_columns(row, set, list);
+            left[i] = row;
+          });
 }
 
 void pack_rows(Context& context, const Hierarchy& hierarchy, int l, Items rows) {

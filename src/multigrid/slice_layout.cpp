@@ -141,7 +141,8 @@ Planes lay_out_planes(Context& context, StoredRows stored, int rows, int shift, 
   exclusive_scan(context, first, slices);
 
   const std::size_t words = word_at(firsts.read(slices), 0);
-  if (words > UINT_MAX) throw MemoryError("the matrix's rows are too uneven for its size: their slices pass 2^33 slots");
+  if (words > UINT_MAX)
+    throw MemoryError("the matrix's rows are too uneven for its size: their slices pass 2^33 slots");
   const Buffer<int> columns(context, 2 * words);
   int* column = columns.data();
   for_each_row(context, Items{slices}, {nullptr, slice_lanes}, [=] ROOST_KERNEL(const Team& team, int s) {
@@ -186,7 +187,8 @@ SlicedMatrix lay_out(Context& context, const Pattern& pattern, bool precise) {
   const int pieces = A.piece_start.read(rows);
   A.piece_owner = tabulate<int>(context, pieces, [=] ROOST_KERNEL(int p) { return group_of(start, rows, p); });
   A.piece_sum = Buffer<float>(context, std::size_t{widest_pack} * pieces);
-  A.tail = lay_out_planes(context, {pattern, A.piece_owner.data(), start, limit}, pieces, piece_shift, piece_length, precise);
+  A.tail = lay_out_planes(context, {pattern, A.piece_owner.data(), start, limit}, pieces, piece_shift, piece_length,
+                          precise);
   return A;
 }
 

@@ -57,8 +57,7 @@ Outcome iterate(Engine& engine, Method method, Run& run, Patience patience) {
     peak = std::max(peak, now);
 
     // A replacement just before the final check would gain nothing.
-    const bool drifted =
-        method != Method::gmres && now < reliable_fall * peak && now > 100 * run.tolerance;
+    const bool drifted = method != Method::gmres && now < reliable_fall * peak && now > 100 * run.tolerance;
     if (now <= run.tolerance || drifted || engine.is_full()) {
       const double estimate = std::exchange(now, verified());
       if (now <= run.tolerance) return Outcome::converged;

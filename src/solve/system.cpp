@@ -55,7 +55,8 @@ bool is_flawless(Context& context, CsrView A) {
       const std::uint64_t hash = mixed(mixed(place) ^ same_bits<std::uint64_t>(A.value[p]));
       const int sign = (j > i) - (j < i);
       ROOST_UNROLL
-      for (int k = 0; k < 3; ++k) sums[k] += sign * static_cast<int>(hash >> (piece_bits * k) & ((1 << piece_bits) - 1));
+      for (int k = 0; k < 3; ++k)
+        sums[k] += sign * static_cast<int>(hash >> (piece_bits * k) & ((1 << piece_bits) - 1));
       sums[3] += j == i && A.value[p] != 0;
     });
     return team.sum(sums).as<double>();

@@ -38,10 +38,11 @@ class CpuContext final : public Context {
   struct Block {
     void* memory;
     std::size_t bytes;
+    bool in_use;
   };
-  /// The large blocks given back last. Reusing one saves the page faults of a fresh one.
-  std::array<Block, 32> spare_{};
-  std::size_t next_spare_ = 0, reserved_ = 0;
+  /// The large blocks. Reusing one saves the page faults of a fresh one, which can be a third of a build.
+  std::vector<Block> blocks_;
+  std::size_t reserved_ = 0;
   std::array<double, max_sums> mailbox_{};
   std::array<unsigned, 16> flags_{};
   std::vector<double> partial_sums_;

@@ -21,6 +21,23 @@ struct SliceRows {
   }
 };
 
+/// The columns of one slot of a slice that is not wide.
+ROOST_INLINE void find_columns(const int* table, const std::uint32_t* words, int half, int* column) {
+#ifdef __clang__
+  for (int lane = 0; lane < slice_lanes; ++lane) {
+    const auto offset = static_cast<int>(field(words[lane], half));
+    column[lane] = table[offset >> window_bits] + offset;
+  }
+#else
+  using Lanes = int __attribute__((vector_size(64), aligned(4), may_alias));
+  const auto* windows = reinterpret_cast<const Lanes*>(table);
+  for (int part = 0; part < 2; ++part) {
+    const Lanes offset = reinterpret_cast<const Lanes*>(words)[part] >> (16 * half) & 0xffff;
+    reinterpret_cast<Lanes*>(column)[part] = __builtin_shuffle(windows[0], windows[1], offset >> window_bits) + offset;
+  }
+#endif
+}
+
 /// Sets the rows' x, and their products without the diagonal.
 template <bool Precise, int K>
 ROOST_SIMD void sum_slice(const SlicesView& A, const Operands<K>& in, int s, int count, SliceRows<K>& rows) {
@@ -37,13 +54,19 @@ ROOST_SIMD void sum_slice(const SlicesView& A, const Operands<K>& in, int s, int
   for (int pair = 0; pair < slice.pairs; ++pair) {
     const std::size_t at = word_at(slice.first + pair, 0);
     Pack<K> gathered[2][slice_lanes];
-    for (int half = 0; half < 2; ++half) {
-      for (int lane = 0; lane < slice_lanes && !slice.is_wide; ++lane) {
-        const auto offset = static_cast<int>(field(A.offset[at + lane], half));
-        gathered[half][lane] = in.x[table[offset >> window_bits] + offset];
+    if (slice.is_wide) {
+      for (int lane = 0; lane < slice_lanes; ++lane) {
+        for (int half = 0; half < 2; ++half) {
+          gathered[half][lane] = in.x[field(A.high[at + lane], half) << 16 | field(A.offset[at + lane], half)];
+        }
       }
-      for (int lane = 0; lane < slice_lanes && slice.is_wide; ++lane) {
-        gathered[half][lane] = in.x[field(A.high[at + lane], half) << 16 | field(A.offset[at + lane], half)];
+    } else {
+      // Finding the columns first lets that part use SIMD.
+      int column[2][slice_lanes];
+      for (int half = 0; half < 2; ++half) find_columns(table, A.offset + at, half, column[half]);
+      for (int half = 0; half < 2; ++half) {
+        ROOST_UNROLL
+        for (int lane = 0; lane < slice_lanes; ++lane) gathered[half][lane] = in.x[column[half][lane]];
       }
     }
     for (int lane = 0; lane < slice_lanes; ++lane) {
@@ -107,7 +130,8 @@ ROOST_SIMD Sums<N ? N : 1> multiply_range(const View& A, Operands<K> in, F epilo
       ROOST_INDEPENDENT
       for (int r = 0; r < last; ++r) {
         Sums<N ? N : 1> of_row{};
-        apply_epilogue<N>(epilogue, first + r, RowResult<K>{rows.product[r], rows.x[r], rows.b[r], rows.scale[r]}, of_row);
+        apply_epilogue<N>(epilogue, first + r, RowResult<K>{rows.product[r], rows.x[r], rows.b[r], rows.scale[r]},
+                          of_row);
         if (N > 0) sums.add(r, of_row);
       }
     };

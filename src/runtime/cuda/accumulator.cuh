@@ -198,7 +198,8 @@ __global__ void __launch_bounds__(block_size)
     if (end - first <= to.longer_than) continue;
     const auto unit = terms(Team(warp_size), Share{static_cast<int>(threadIdx.x), block_size}, row, sums);
     __syncthreads();
-    for (int p = first + threadIdx.x; p < end; p += block_size) to.value[p] = unit(to.column[p], sums.take(to.column[p]));
+    for (int p = first + threadIdx.x; p < end; p += block_size)
+      to.value[p] = unit(to.column[p], sums.take(to.column[p]));
     __syncthreads();
   }
 }
@@ -221,7 +222,8 @@ class Accumulator {
     if (is_tiny()) {
       launch(context, hashed_pattern_kernel<large_block, Terms>, rows_, large_block, rows_, terms, pool, false);
     } else {
-      launch(context, hashed_pattern_kernel<block_size, Terms>, block_rows(rows_), block_size, rows_, terms, pool, by_warp_);
+      launch(context, hashed_pattern_kernel<block_size, Terms>, block_rows(rows_), block_size, rows_, terms, pool,
+             by_warp_);
     }
     if (cols_ <= HashedRows<block_size>::longest || !any_too_long(context, pool.length, rows_)) return;
     dense_blocks_ = smaller(larger((32 << 20) / cols_, 1), 2 * native(context).multiprocessors());

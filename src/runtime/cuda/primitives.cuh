@@ -135,8 +135,7 @@ __global__ void __launch_bounds__(block_size)
 template <int N, class F, class Finish>
 void sum_rows(Context& context, int rows, RowShape shape, F f, Finish finish) {
   const Sweep sweep(context, std::int64_t{rows} * shape.team_size);
-  launch(context, sum_rows_kernel<N, F>, sweep.blocks, block_size, rows, shape, sweep,
-         native(context).partials(), f);
+  launch(context, sum_rows_kernel<N, F>, sweep.blocks, block_size, rows, shape, sweep, native(context).partials(), f);
   finish_sum<N>(context, sweep, finish);
 }
 

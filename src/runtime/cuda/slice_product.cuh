@@ -31,7 +31,9 @@ struct LaneWalk {
     for (int slot = 0; slot < 2 * Pairs; ++slot) {
       // A shuffle takes its lane modulo 32.
       const std::uint32_t word = offset[slot / 2];
-      const unsigned column = field(word, slot % 2) + (Wide ? field(high[slot / 2], slot % 2) << 16 : __shfl_sync(whole_warp, table, word >> (window_bits + slot % 2 * 16)));
+      const unsigned column =
+          field(word, slot % 2) + (Wide ? field(high[slot / 2], slot % 2) << 16
+                                        : __shfl_sync(whole_warp, table, word >> (window_bits + slot % 2 * 16)));
       gathered[slot] = x[column];
     }
     ROOST_UNROLL
@@ -59,7 +61,9 @@ struct LaneWalk {
 /// Plain leaves out all that most large matrices do not need, for the sake of registers: several lanes to a row, tails
 /// and wide slices.
 template <bool Precise, bool Plain, int N, int K, class F>
-__global__ void __launch_bounds__(block_size, K > 1 ? 3 : N > 0 && Precise ? 5 : 6)
+__global__ void __launch_bounds__(block_size, K > 1              ? 3
+                                              : N > 0 && Precise ? 5
+                                                                 : 6)
     slices_kernel(const __grid_constant__ SlicesView A, int slices, Operands<K> in, Sweep sweep, double* partials,
                   F epilogue) {
   Sums<N ? N : 1> sums{};
@@ -116,7 +120,7 @@ template <bool Precise, int N, int K, class F, class Finish>
 void multiply_rows(Context& context, const SlicesView& A, const Operands<K>& in, F epilogue, Finish finish) {
   const Sweep sweep(context, std::int64_t{A.slices()} * slice_lanes);
   const bool plain = A.shift == 0 && !A.high && !A.piece_start;
-  launch(context, plain ? slices_kernel<Precise, K == 1, N, K, F> : slices_kernel<Precise, false, N, K, F>,
+  launch(context, plain ? slices_kernel < Precise, K == 1, N, K, F > : slices_kernel<Precise, false, N, K, F>,
          sweep.blocks, block_size, A, A.slices(), in, sweep, native(context).partials(), epilogue);
   if constexpr (N > 0) finish_sum<N>(context, sweep, finish);
 }

@@ -46,7 +46,8 @@ void Staging::upload(char* to, const char* from, std::size_t bytes, cudaStream_t
   for (std::size_t at = 0; at < bytes; at += step, ++turn_) {
     const std::size_t size = std::min(step, bytes - at);
     char* chunk = await(turn_);
-    in_pieces(size, [=](std::size_t first, std::size_t count) { write_through(chunk + first, from + at + first, count); });
+    in_pieces(size,
+              [=](std::size_t first, std::size_t count) { write_through(chunk + first, from + at + first, count); });
     send(turn_, to + at, chunk, size, stream);
   }
 }
