@@ -59,8 +59,9 @@ void changes_table(const Settings& settings) {
 
   for (const int count : {100, system.workload.rows() / 100}) {
     const std::vector<int> positions = scattered_diagonals(system.workload, count);
-    const std::vector<double> extra(count, 1e-3);
-    print_row("scattered: add(positions, values)", [&](int) { A.add(positions, extra); });
+    std::array values{A.get(positions), A.get(positions)};
+    for (double& value : values[1]) value *= 2;
+    print_row("scattered diagonals, doubled or halved: set", [&](int round) { A.set(positions, values[round % 2]); });
   }
   std::vector<double> all = system.first_values;
   print_row("every value: assign(whole)", [&](int) {

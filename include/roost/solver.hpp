@@ -54,7 +54,7 @@ struct Report {
   double scaled_residual = 0;         ///< ‖D⁻¹r‖ / ‖D⁻¹b‖
   std::vector<double> history;        ///< the residual at the start and after each iteration
   Preparation preparation = Preparation::none;
-  std::int64_t changed = 0;  ///< values changed since this solver's last solve
+  std::int64_t changed = 0;  ///< values changed since this solver was made or last used
   double update_ms = 0;      ///< spent in the calls that changed them
   double refresh_ms = 0;     ///< spent building or refreshing the preconditioner
   double solve_ms = 0;       ///< the rest of the solve

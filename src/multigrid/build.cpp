@@ -27,12 +27,10 @@ Csr coarsen(Context& context, Level& level, MultigridSettings settings, bool is_
     down.damping = damping;
     down.right = choose_columns(context, smoothing_of(level, side), aggregates.top.data(), is_finest ? 0.05F : 0.025F);
     down.members = transpose(context, down.right, count);
-    Csr coarse = coarse_pattern(context, level, damping > 0 ? modest : level.A.entries);
-    if (coarse.rows == 0) continue;
     weigh_rows(context, level, Items{level.A.rows});
     if (!settings.symmetric) weigh_columns(context, level, Items{level.A.rows});
-    sum_coarse_rows(context, level, coarse.view(), Items{count});
-    return coarse;
+    Csr coarse = coarse_operator(context, level, damping > 0 ? modest : level.A.entries);
+    if (coarse.rows > 0) return coarse;
   }
   return {};
 }
@@ -45,7 +43,7 @@ bool is_scattered(Context& context, CsrView A) {
     const int i = 1 + static_cast<int>(k * std::int64_t{1000003} % (A.rows - 1));
     const int first = abs(A.column[A.start[i]] - A.column[A.start[i - 1]]);
     const int last = abs(A.column[A.start[i + 1] - 1] - A.column[A.start[i] - 1]);
-    return Sums<1>{(first > 32 ? 0.5 : 0) + (last > 32 ? 0.5 : 0)};
+    return Sums<1>{(first > nearby_columns ? 0.5 : 0) + (last > nearby_columns ? 0.5 : 0)};
   });
   return jumps[0] > 0.5 * samples;
 }

@@ -40,54 +40,97 @@ struct GalerkinTerms {
     return 62 - 2 * Weights::bits - (team.max(exponent) + 1) - (binary_exponent(count) + 1);
   }
 
-  /// Adds the terms of fine row i. Threads would contend for the diagonal, so it may come back as the result instead.
-  template <class Sink>
-  ROOST_KERNEL std::int64_t add_row(int row, int i, double scale, Share share, Sink& sink) const {
-    const Weights own = (Sink::wants_values ? left : right)[i];
-    const double factor = scale * own.weight_of(row);
-    std::int64_t diagonal = 0;
+  /// f(j, term) for a share of the terms of (R A)'s row that come from fine row i.
+  template <class Sink, class F>
+  ROOST_KERNEL void each_term(int row, int i, double scale, Share share, F f) const {
+    const double factor = Sink::wants_values ? scale * left[i].weight_of(row) : 0;
     // The pattern must hold whatever the weights become.
-    if (Sink::wants_values && factor == 0) return diagonal;
+    if (!Sink::wants_pattern && factor == 0) return;
     for (int p = A.start[i] + share.index, end = A.start[i + 1]; p < end; p += share.count) {
-      const int j = A.column[p];
-      const Weights to = right[j];
-      const std::int64_t term = Sink::wants_values ? llrint(factor * A.value[p]) : 0;
-      ROOST_UNROLL
-      for (int k = 0; k < Weights::most; ++k) {
-        const int column = to.column(k);
-        if constexpr (Sink::takes_blanks) {
-          sink.add(smaller(column, aggregates), term * to.weight(k));
-        } else if (column == row) {
-          diagonal += term * to.weight(k);
-        } else if (column != Weights::none && (Sink::wants_values || j == i || !own.has(column))) {
-          sink.add(column, term * to.weight(k));
-        }
-      }
+      f(A.column[p], Sink::wants_values ? llrint(factor * A.value[p]) : 0);
     }
-    return diagonal;
+  }
+
+  /// f(column, product) for a term times row j of P, unused entries included.
+  template <class F>
+  ROOST_KERNEL void spread(int j, std::int64_t term, F f) const {
+    const Weights to = right[j];
+    ROOST_UNROLL
+    for (int k = 0; k < Weights::most; ++k) f(to.column(k), term * to.weight(k));
+  }
+
+  /// One thread: the terms of each fine column are merged before they are spread, as each comes 3 to 6 times.
+  template <class Sink>
+  ROOST_KERNEL void add_alone(int row, double scale, Sink& sink) const {
+    constexpr int room = 1024, slot_bits = 10;
+    int column[room];
+    std::int64_t sum[room];
+    std::uint16_t place_by_hash[1 << slot_bits] = {};
+    unsigned count = 1;
+    column[0] = -1;
+    sum[0] = 0;
+    const auto drain = [&] {
+      for (unsigned k = 1; k < count; ++k) {
+        spread(column[k], sum[k], [&](int to, std::int64_t term) { sink.add(smaller(to, aggregates), term); });
+        column[k] = -1;
+      }
+      count = 1;
+    };
+    for (int m = member_start[row]; m < member_start[row + 1]; ++m) {
+      each_term<Sink>(row, member[m], scale, {}, [&](int j, std::int64_t term) {
+        std::uint16_t& place = place_by_hash[static_cast<unsigned>(j) * 0x9E3779B1U >> (32 - slot_bits)];
+        const unsigned is_new = column[place] != j;
+        const unsigned at = place + ((count - place) & -is_new);
+        sum[at] = (sum[place] & (std::int64_t{is_new} - 1)) + term;
+        column[at] = j;
+        place = static_cast<std::uint16_t>(at);
+        count += is_new;
+        if (count == room) drain();
+      });
+    }
+    drain();
+  }
+
+  /// Many threads. They would contend for the diagonal, so each keeps its part of that aside.
+  template <class Sink>
+  ROOST_KERNEL void add_together(const Team& team, Share share, int row, double scale, Sink& sink) const {
+    std::int64_t diagonal = 0;
+    const auto add_row = [&](int i, Share of_row) {
+      const Weights own = Sink::wants_values ? Weights{} : right[i];
+      each_term<Sink>(row, i, scale, of_row, [&](int j, std::int64_t fine_term) {
+        spread(j, fine_term, [&](int to, std::int64_t term) {
+          if (to == row) {
+            diagonal += term;
+          } else if (to != Weights::none && (Sink::wants_values || j == i || !own.has(to))) {
+            sink.add(to, term);
+          }
+        });
+      });
+    };
+    const int end = member_start[row + 1];
+    for (int first = member_start[row]; first < end; first += share.count / across) {
+      const int m = first + share.index / across;
+      if (m < end && !(has_long_rows && A.length(member[m]) > long_row)) {
+        add_row(member[m], {share.index & (across - 1), across});
+      }
+      // A GPU's threads do not come together by themselves after a loop of atomic operations.
+      team.sync();
+    }
+    for (int m = member_start[row]; has_long_rows && m < end; ++m) {
+      if (A.length(member[m]) > long_row) add_row(member[m], share);
+    }
+    if (Sink::wants_values) diagonal = team.sum(diagonal);
+    if (team.leads()) sink.add(row, diagonal);
   }
 
   template <class Sink>
   ROOST_KERNEL RowUnit operator()(const Team& team, Share share, int row, Sink& sink) const {
     const int exponent = Sink::wants_values ? headroom(team, row) : 0;
-    const double scale = power_of_two(exponent);
-    const int width = smaller(across, share.count);
-    const bool defer_long = has_long_rows && width < share.count;
-    const int end = member_start[row + 1];
-    std::int64_t diagonal = 0;
-    for (int first = member_start[row]; first < end; first += share.count / width) {
-      const int m = first + share.index / width;
-      if (m < end && !(defer_long && A.length(member[m]) > long_row)) {
-        diagonal += add_row(row, member[m], scale, {share.index & (width - 1), width}, sink);
-      }
-      // A GPU's threads do not come together by themselves after a loop of atomic operations.
-      team.sync();
+    if constexpr (Sink::serial) {
+      add_alone(row, power_of_two(exponent), sink);
+    } else {
+      add_together(team, share, row, power_of_two(exponent), sink);
     }
-    for (int m = member_start[row]; defer_long && m < end; ++m) {
-      if (A.length(member[m]) > long_row) diagonal += add_row(row, member[m], scale, share, sink);
-    }
-    if (Sink::wants_values) diagonal = team.sum(diagonal);
-    if (team.leads()) sink.add(row, diagonal);
     return {row, power_of_two(-exponent) / (Weights::one * Weights::one)};
   }
 };
@@ -107,23 +150,20 @@ GalerkinTerms terms_of(const Level& fine) {
 
 }  // namespace
 
-Csr coarse_pattern(Context& context, Level& fine, int most_entries) {
+Csr coarse_operator(Context& context, Level& fine, int most_entries) {
   const CsrView A = fine.A;
   Transfer& down = fine.down;
   const int n = static_cast<int>(down.members.start.size()) - 1;
   down.has_long_rows =
       first_where(context, A.rows, [=] ROOST_KERNEL(int i) { return A.length(i) > GalerkinTerms::long_row; }) >= 0;
   down.product = Accumulator(context, n, n, std::ssize(down.members.item) * (A.entries / A.rows) * Weights::most);
-  RowPool pool(context, n, most_entries);
-  down.product.find_pattern(context, terms_of(fine), pool.view());
-  Groups pattern = pool.take(context);
-  if (pattern.start.empty()) return {};
-  Buffer<double> values(context, pattern.item.size());
-  return {n, n, std::move(pattern.start), std::move(pattern.item), std::move(values)};
+  SummedRows coarse = down.product.build(context, terms_of(fine), most_entries);
+  if (coarse.start.empty()) return {};
+  return {n, n, std::move(coarse.start), std::move(coarse.column), std::move(coarse.value)};
 }
 
-void sum_coarse_rows(Context& context, Level& fine, CsrView coarse, Items rows) {
-  fine.down.product.sum_values(context, rows, terms_of(fine), coarse.start, coarse.column, coarse.value);
+void refresh_coarse_rows(Context& context, Level& fine, CsrView coarse, Items rows) {
+  fine.down.product.refresh(context, rows, terms_of(fine), coarse.start, coarse.column, coarse.value);
 }
 
 }  // namespace roost::detail::ROOST_BACKEND

@@ -109,8 +109,8 @@ void pack_restriction(Context& context, const Level& fine, const Level& coarse, 
 void invert_last_level(Context& context, Hierarchy& hierarchy);
 
 // R A P. (galerkin.cpp)
-/// The coarse operator with its values unset; nothing if it would have more than `most_entries`.
-Csr coarse_pattern(Context& context, Level& fine, int most_entries);
-void sum_coarse_rows(Context& context, Level& fine, CsrView coarse, Items rows);
+/// The coarse operator; nothing if it would have more than `most_entries`.
+Csr coarse_operator(Context& context, Level& fine, int most_entries);
+void refresh_coarse_rows(Context& context, Level& fine, CsrView coarse, Items rows);
 
 }  // namespace roost::detail::ROOST_BACKEND

@@ -36,7 +36,7 @@ void refresh_from(Context& context, Hierarchy& hierarchy, int l, Items rows) {
     if (partial) level.down.reached.clear(context);
   }
   const Items coarse_rows = touched ? touched->items() : all_rows(*coarse);
-  sum_coarse_rows(context, level, coarse->A, coarse_rows);
+  refresh_coarse_rows(context, level, coarse->A, coarse_rows);
   pack_restriction(context, level, *coarse, coarse_rows);
   refresh_from(context, hierarchy, l + 1, coarse_rows);
   if (touched) touched->clear(context);

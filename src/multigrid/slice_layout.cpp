@@ -56,12 +56,15 @@ struct SliceColumns {
   /// Covers the columns with windows, from the lowest up. Returns their number, or 0 if the table cannot hold them.
   ROOST_KERNEL int find_windows(const Team& team, int* table) const {
     for (int count = 0, from = 0;; ++count) {
-      int next = INT_MAX;
+      // A column that is unused or already covered wraps around to a huge distance.
+      unsigned distance = INT_MAX;
       for (int k = team.lane; k < slots * slice_lanes; k += team.size) {
-        next = smaller(next, column[k] >= from ? column[k] : INT_MAX);
+        const unsigned own = static_cast<unsigned>(column[k]) - from;
+        distance = own < distance ? own : distance;
       }
-      next = team.min(next);
-      if (next == INT_MAX) return count;
+      distance = team.min(distance);
+      if (distance == INT_MAX) return count;
+      const int next = from + static_cast<int>(distance);
       if (count == slice_lanes) return 0;
       if (team.leads()) table[count] = next;
       from = next + window_size;
@@ -71,7 +74,7 @@ struct SliceColumns {
 
 ROOST_INLINE std::uint32_t window_code(const int* table, int windows, int column) {
   int window = 0;
-  for (int w = 1; w < windows; ++w) window += table[w] <= column;
+  for (int left = windows; left > 1; left -= left / 2) window += table[window + left / 2] <= column ? left / 2 : 0;
   return column == unused_slot ? 0 : window << window_bits | (column - table[window]);
 }
 

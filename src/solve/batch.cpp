@@ -52,12 +52,17 @@ void meet_pins(Context& context, const FineView& fine, const Column& column) {
   });
 }
 
-bool is_at_rounding_limit(Context& context, CsrView A, const Column& column) {
+bool is_at_rounding_limit(Context& context, const FineView& fine, const Batch& batch, int k) {
+  const CsrView A = fine.A;
+  const Column column = batch.column[k];
+  const std::size_t width = batch.width();
   const auto is_beyond = [=] ROOST_KERNEL(const Team& team, int i) {
     double size = 0;
     A.each(team, i, [&](int p) { size += fabs(A.value[p] * column.x[A.column[p]]); });
     size = team.sum(size) + fabs(column.b[i]);
-    return Sums<1>{is_finite(size) && fabs(column.b[i] - column.Ax[i]) <= 1e-14 * size ? 0.0 : 1.0};
+    const double r = fabs(column.b[i] - column.Ax[i]);
+    if (fine.u && team.leads() && r <= 1e-15 * size) fine.u[fine.numbering.place_of(i) * width + k] = 0;
+    return Sums<1>{is_finite(size) && r <= 1e-14 * size ? 0.0 : 1.0};
   };
   sum_rows<1>(context, A.rows, A.shape(), is_beyond, Post(context));
   return receive<1>(context)[0] == 0;

@@ -72,8 +72,9 @@ struct Measured {
 Measured measure(Context& context, const FineView& fine, const Batch& batch);
 /// Solves each pinning row for its own unknown. It needs A x.
 void meet_pins(Context& context, const FineView& fine, const Column& column);
-/// It needs A x.
-bool is_at_rounding_limit(Context& context, CsrView A, const Column& column);
+/// Whether column k's componentwise backward error is at most 1e-14. It needs A x, and clears u in the rows whose
+/// residual is mere rounding.
+bool is_at_rounding_limit(Context& context, const FineView& fine, const Batch& batch, int k);
 /// b - A x, from the stored product.
 Buffer<double> residual_of(Context& context, int n, const Column& column);
 /// z = one cycle on r, both in double precision and the given order. `gain` suits D⁻¹r.

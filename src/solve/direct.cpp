@@ -3,8 +3,10 @@
 #include <Eigen/OrderingMethods>
 #include <Eigen/SparseCholesky>
 #include <Eigen/SparseLU>
+#include <climits>
 #include <cmath>
 #include <optional>
+#include <utility>
 
 #include "roost/error.hpp"
 
@@ -15,9 +17,40 @@ namespace {
 using Sparse = Eigen::SparseMatrix<double>;
 using Vector = Eigen::VectorXd;
 
-Sparse to_eigen(const HostCsr& A) {
-  return Eigen::Map<const Eigen::SparseMatrix<double, Eigen::RowMajor>>(
-      A.rows, A.cols, std::ssize(A.value), A.row_start.data(), A.column.data(), A.value.data());
+using Order = Eigen::PermutationMatrix<Eigen::Dynamic, Eigen::Dynamic, int>;
+
+Sparse to_eigen(const HostCsr& A, bool transposed) {
+  const Eigen::Map<const Sparse> transpose(A.cols, A.rows, std::ssize(A.value), A.row_start.data(), A.column.data(),
+                                           A.value.data());
+  return transposed ? Sparse(transpose) : Sparse(transpose.transpose());
+}
+
+Sparse identity(Eigen::Index n) {
+  Sparse I(n, n);
+  I.setIdentity();
+  return I;
+}
+
+/// Counts a Cholesky factor's columns by walking its elimination tree (Liu, 1990). Column order[k] of A links k to the
+/// earlier unknowns linked(i), for its rows i. `growth` is what the factorisation takes for each such entry.
+template <class F>
+DirectCost cholesky_cost(const Sparse& A, const Order& order, double growth, DirectCost limit, F linked) {
+  const int n = static_cast<int>(A.cols());
+  std::vector<int> parent(n, -1);
+  std::vector<int> seen(n, -1);
+  std::vector<int> count(n);
+  DirectCost cost;
+  for (int k = 0; k < n && cost.operations <= limit.operations && cost.bytes <= limit.bytes; ++k) {
+    for (Sparse::InnerIterator entry(A, order.indices()[k]); entry; ++entry) {
+      for (int j = linked(entry.index(), k); j < k && seen[j] != k; j = parent[j]) {
+        if (parent[j] < 0) parent[j] = k;
+        seen[j] = k;
+        cost.operations += 2 * growth * ++count[j];
+        cost.bytes += 12 * growth;
+      }
+    }
+  }
+  return cost;
 }
 
 /// Scales rows and columns by powers of two until their largest entries are near 1 (Ruiz, 2001), so that pivots are
@@ -45,36 +78,30 @@ void equilibrate(Sparse& A, Vector& row_scale, Vector& column_scale) {
 
 }  // namespace
 
-// Counts the Cholesky factor's columns by walking the elimination tree (Liu, 1990).
-DirectCost estimate_direct_cost(const HostCsr& A, bool symmetric, DirectCost limit) {
-  const int n = static_cast<int>(A.rows);
-  Eigen::PermutationMatrix<Eigen::Dynamic, Eigen::Dynamic, int> order;
-  Eigen::AMDOrdering<int>()(to_eigen(A), order);
-  const Eigen::PermutationMatrix<Eigen::Dynamic, Eigen::Dynamic, int> place = order.inverse();
+DirectCost estimate_direct_cost(const HostCsr& given, bool transposed, bool symmetric, DirectCost limit) {
+  const Sparse A = to_eigen(given, transposed);
+  const Sparse both = A + Sparse(A.transpose()) + identity(A.rows());
+  Order order;
+  Eigen::AMDOrdering<int>()(both, order);
+  Order place = order.inverse();
   // LU has two factors, and its pivoting and its ordering add to their fill.
-  const double growth = symmetric ? 1 : 6;
-  std::vector<int> parent(n, -1);
-  std::vector<int> seen(n, -1);
-  std::vector<int> count(n);
-  DirectCost cost;
-  for (int k = 0; k < n && cost.operations <= limit.operations && cost.bytes <= limit.bytes; ++k) {
-    seen[k] = k;
-    const int row = order.indices()[k];
-    for (int p = A.row_start[row]; p < A.row_start[row + 1]; ++p) {
-      for (int j = place.indices()[A.column[p]]; j < k && seen[j] != k; j = parent[j]) {
-        if (parent[j] < 0) parent[j] = k;
-        seen[j] = k;
-        cost.operations += 2 * growth * ++count[j];
-        cost.bytes += 12 * growth;
-      }
-    }
-  }
-  return cost;
+  const DirectCost near_symmetric =
+      cholesky_cost(both, order, symmetric ? 1 : 6, limit, [&](int i, int) { return place.indices()[i]; });
+  if (symmetric) return near_symmetric;
+
+  // That is far too much for a lopsided pattern. The factor of AᵀA bounds L and U whatever the pivots (George and Ng,
+  // 1987), but one dense row fills it.
+  Eigen::COLAMDOrdering<int>()(A, place);
+  std::vector<int> first(A.rows(), INT_MAX);
+  const DirectCost bound =
+      cholesky_cost(A, place.inverse(), 2, limit, [&](int i, int k) { return first[i] = std::min(first[i], k); });
+  return bound.operations < near_symmetric.operations ? bound : near_symmetric;
 }
 
 struct Direct::Factors {
   std::optional<Eigen::SimplicialLDLT<Sparse>> ldlt;
   std::optional<Eigen::SparseLU<Sparse>> lu;
+  Factorisation kind = Factorisation::ldlt;
   Vector row_scale, column_scale;
 
   template <class Solver>
@@ -85,20 +112,17 @@ struct Direct::Factors {
   }
 };
 
-Direct::Direct() : factors_(std::make_unique<Factors>()) {}
+Direct::Direct(bool transposed) : transposed_(transposed), factors_(std::make_unique<Factors>()) {}
 Direct::~Direct() = default;
 
 bool Direct::factorise(const HostCsr& A, Factorisation kind) {
   Factors& factors = *factors_;
   try {
-    Sparse scaled = to_eigen(A);
+    Sparse scaled = to_eigen(A, transposed_);
     equilibrate(scaled, factors.row_scale, factors.column_scale);
-    if (kind == Factorisation::ldlt) {
-      factors.lu.reset();
-      return Factors::factorise(factors.ldlt, scaled);
-    }
-    factors.ldlt.reset();
-    if (kind == Factorisation::shifted) scaled.diagonal().array() += 1e-13;
+    if (std::exchange(factors.kind, kind) != kind) factors.ldlt.reset(), factors.lu.reset();
+    if (kind == Factorisation::ldlt) return Factors::factorise(factors.ldlt, scaled);
+    if (kind == Factorisation::shifted) scaled += 1e-13 * identity(A.rows);
     return Factors::factorise(factors.lu, scaled);
   } catch (const std::bad_alloc&) {
     throw MemoryError("out of host memory in the direct factorisation");

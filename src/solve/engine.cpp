@@ -61,7 +61,7 @@ class DeviceEngine final : public Engine {
     for (const Level& level : hierarchy_->levels) plan.levels.push_back({level.A.rows, level.A.entries});
   }
 
-  HostCsr matrix_on_host() override { return download(context_, system_.A); }
+  HostCsr matrix_on_host() override { return download(context_, system_.store.structure.matrix.view()); }
 
   void load(Values b, Values guess) override {
     columns_ = static_cast<int>(b.size() / n());
@@ -127,9 +127,7 @@ class DeviceEngine final : public Engine {
     return std::exchange(x_was_set_, false) && hierarchy_ ? with_pins_met(measured) : measured.residuals;
   }
 
-  bool is_at_rounding_limit(int k) override {
-    return ROOST_BACKEND::is_at_rounding_limit(context_, system_.A, batch_.column[k]);
-  }
+  bool is_at_rounding_limit(int k) override { return ROOST_BACKEND::is_at_rounding_limit(context_, fine(), batch_, k); }
 
   std::vector<double> residual_on_host(int k) override {
     return residual_of(context_, n(), batch_.column[k]).to_host();

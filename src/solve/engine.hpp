@@ -57,7 +57,7 @@ class Engine {
   virtual void drop_hierarchy() = 0;
   /// Sets the plan's levels and order.
   virtual void describe(Plan& plan) const = 0;
-  /// With a symmetric pattern and every diagonal entry.
+  /// The matrix as the user gave it, never transposed.
   virtual HostCsr matrix_on_host() = 0;
 
   /// Takes the right-hand sides and the guess for the calls below, until `unload`. Throws InputError.
@@ -73,7 +73,8 @@ class Engine {
   [[nodiscard]] virtual bool is_full() const = 0;
   /// Brings x up to date, computes its true residuals, and gives them to the Krylov method in place of its own.
   virtual Residuals verify() = 0;
-  /// After `verify`: whether a column's componentwise backward error is at most 1e-14.
+  /// After `verify`: whether a column's componentwise backward error is at most 1e-14. A Krylov method that restarts
+  /// now leaves out the rows whose residual is mere rounding.
   virtual bool is_at_rounding_limit(int column) = 0;
   /// After `verify`: b - A x.
   virtual std::vector<double> residual_on_host(int column) = 0;

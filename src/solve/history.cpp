@@ -25,22 +25,26 @@ ROOST_INLINE Sums<most> differences(const Vectors& vectors, int i) {
   return d;
 }
 
-/// The lower triangle of the Gram matrix of the differences and, as the last vector, b; then two more sums of b.
+/// The lower triangle of the Gram matrix of the differences and, as the last vector, b; then three more sums of b.
 constexpr int gram_at(int row, int column) { return row * (row + 1) / 2 + column; }
-constexpr int b_scaled = gram_at(most, most), b_plain = b_scaled + 1, b_nonzero = b_plain + 1;
+constexpr int b_weighted = gram_at(most, most), b_scaled = b_weighted + 1, b_plain = b_scaled + 1,
+              b_nonzero = b_plain + 1;
 using Gram = Sums<b_nonzero + 1>;
 
-Gram gram_matrix(Context& context, const FineView& fine, const Column& column, Vectors products) {
+Gram gram_matrix(Context& context, const FineView& fine, const Column& column, Vectors products, double balance) {
   const RowNorm* norm = fine.norm;
   return total<b_nonzero + 1>(context, fine.A.rows, [=] ROOST_KERNEL(int i) {
     const double b = column.b[i];
-    const Sums<most + 1> v = norm[i].inverse() * (column.scaled_factor * join(differences(products, i), Sums<1>{b}));
+    const Sums<most + 1> v =
+        (norm[i].inverse() + balance) * (column.scaled_factor * join(differences(products, i), Sums<1>{b}));
+    const double scaled = norm[i].inverse() * (column.scaled_factor * b);
     Gram sums;
     ROOST_UNROLL
     for (int row = 0; row <= most; ++row) {
       ROOST_UNROLL
       for (int k = 0; k <= row; ++k) sums[gram_at(row, k)] = v[row] * v[k];
     }
+    sums[b_scaled] = scaled * scaled;
     sums[b_plain] = (column.plain_factor * b) * (column.plain_factor * b);
     sums[b_nonzero] = b != 0 ? 1 : 0;
     return sums;
@@ -110,14 +114,14 @@ void History::follow(Context& context, CsrView A, Items rows) const {
   });
 }
 
-Sums<most> History::fit(Context& context, const FineView& fine, Column& column) const {
+Sums<most> History::fit(Context& context, const FineView& fine, Column& column) {
   column.plain_factor = column.scaled_factor = 1;
-  Gram gram = gram_matrix(context, fine, column, pointers(Ax, count));
+  Gram gram = gram_matrix(context, fine, column, pointers(Ax, count), balance);
   if (!is_finite(gram[b_plain])) require_finite(context, "b", column.b, fine.A.rows);
   if (gram[b_nonzero] > 0) {
     const bool plain_moved = rescale(column.plain_factor, gram[b_plain]);
     if (rescale(column.scaled_factor, gram[b_scaled]) || plain_moved) {
-      gram = gram_matrix(context, fine, column, pointers(Ax, count));
+      gram = gram_matrix(context, fine, column, pointers(Ax, count), balance);
     }
   }
   column.plain_norm = std::sqrt(gram[b_plain]);
@@ -127,18 +131,19 @@ Sums<most> History::fit(Context& context, const FineView& fine, Column& column) 
   }
   column.gain = 1;
   if (gram[b_nonzero] == 0) return {};
+  balance = column.scaled_norm / column.plain_norm * (column.plain_factor / column.scaled_factor);
   const int exponent = std::ilogb(column.scaled_factor) - std::ilogb(column.scaled_norm / std::sqrt(fine.A.rows));
   column.gain = power_of_two(std::clamp(exponent, -1000, 1000));
 
   // A huge coefficient would blow up a difference that is mostly rounding.
-  const double sane = 1e4 * std::sqrt(ratio_or_zero(gram[b_scaled], gram[0]));
+  const double sane = 1e4 * std::sqrt(ratio_or_zero(gram[b_weighted], gram[0]));
   for (int used = count; used > 0; --used) {
     const Sums<most> c = least_squares(gram, used);
     if (!std::ranges::all_of(c.item, [&](double v) { return std::abs(v) <= sane; })) continue;
     double explained = 0;
     for (int k = 0; k < used; ++k) explained += c[k] * gram[gram_at(most, k)];
     // A start that is hardly better than zero saves no iteration.
-    return explained > 0.5 * gram[b_scaled] ? c : Sums<most>{};
+    return explained > 0.5 * gram[b_weighted] ? c : Sums<most>{};
   }
   return {};
 }

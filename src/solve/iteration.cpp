@@ -6,6 +6,7 @@ namespace {
 
 /// A single-precision residual is replaced by the true one when it has fallen this far below its peak.
 constexpr double reliable_fall = 1e-5;
+constexpr int polishing_steps = 8;
 constexpr double divergence = 1e10;
 
 /// Judges by the last half of the best residuals so far, as single iterations are erratic.
@@ -47,6 +48,7 @@ Outcome iterate(Engine& engine, Method method, Run& run, Patience patience) {
   double last_true = start;
   double peak = start;
   int setbacks = 0;
+  int polishing = 0;
   std::vector<double> best;
   engine.restart(method);
   while (run.iterations < run.max_iterations) {
@@ -58,19 +60,22 @@ Outcome iterate(Engine& engine, Method method, Run& run, Patience patience) {
 
     // A replacement just before the final check would gain nothing.
     const bool drifted = method != Method::gmres && now < reliable_fall * peak && now > 100 * run.tolerance;
-    if (now <= run.tolerance || drifted || engine.is_full()) {
+    const bool is_due = polishing > 0 ? --polishing == 0 : now <= run.tolerance || drifted;
+    if (is_due || engine.is_full()) {
       const double estimate = std::exchange(now, verified());
       if (now <= run.tolerance) return Outcome::converged;
-      const bool misled = now > 2 * estimate;
+      const bool misled = now > (estimate <= run.tolerance ? 1.1 : 2) * estimate;
       if (misled && now > last_true / 2) {
         if (is_at_rounding_limit(engine, run)) return Outcome::rounding_limit;
-        if (++setbacks == 3) return Outcome::stalled;
+        if (++setbacks == 5) return Outcome::stalled;
+        // The norms are down to the rounding of the heaviest rows, but light ones may have digits to gain.
+        polishing = polishing_steps;
       }
       if (misled || engine.is_full()) engine.restart(method);
       peak = last_true = now;
     }
     best.push_back(best.empty() ? now : std::min(now, best.back()));
-    if (is_too_slow(best, run.tolerance, patience)) {
+    if (setbacks == 0 && is_too_slow(best, run.tolerance, patience)) {
       const Outcome outcome = end(Outcome::stalled);
       return outcome == Outcome::stalled && is_at_rounding_limit(engine, run) ? Outcome::rounding_limit : outcome;
     }

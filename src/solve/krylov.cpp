@@ -43,7 +43,8 @@ class Directions : public Krylov {
         ring_(context, static_cast<std::size_t>(ring_size) * rows),
         scalars_(Buffer<Scalars<K>>::zeros(context, 1)) {}
 
-  void flush(const Problem& problem) override {
+  void flush(const Problem& problem) override { add_pending(problem); }
+  void add_pending(const Problem& problem) {
     add_to_x(problem, ring_.data(), scalars(), next_, std::exchange(pending_, 0));
   }
 
@@ -75,7 +76,7 @@ class Directions : public Krylov {
   };
 
   Direction next_direction(const Problem& problem) {
-    if (pending_ == ring_size) flush(problem);
+    if (pending_ == ring_size) add_pending(problem);
     const int slot = std::exchange(next_, (next_ + 1) % ring_size);
     ++pending_;
     return {ring_.data() + static_cast<std::size_t>(slot) * rows_, scalars()->length + slot};
@@ -115,6 +116,11 @@ class ConjugateGradients final : public Directions<K> {
     last_ = nullptr;
   }
 
+  void flush(const Problem& problem) override {
+    this->add_pending(problem);
+    replaced_ = true;
+  }
+
   Residuals step(const Problem& problem) override {
     Context& context = problem.context;
     const Level& level = problem.hierarchy.levels[0];
@@ -130,11 +136,29 @@ class ConjugateGradients final : public Directions<K> {
     Pack<K>* z = before ? packs<K>(level.y) : p;
 
     cycle(context, problem.hierarchy, u, z, &s->dot);
-    if (before) stream(context, n, [=] ROOST_KERNEL(int i) { p[i] = z[i] + s->dot.growth * before[i]; });
+    // A replaced residual is not orthogonal to the last direction, which the usual formulas assume; with large jumps
+    // in the matrix they then diverge. So this step searches its line exactly, and forgets that direction if the
+    // replacement was large in the preconditioner's norm.
+    const bool replaced = std::exchange(replaced_, false);
+    const float most_growth = replaced ? 0.5F : HUGE_VALF;
+    if (before) {
+      stream(context, n, [=] ROOST_KERNEL(int i) {
+        const Pack<K> beta =
+            Pack<K>::each([&](int k) { return s->dot.growth[k] < most_growth ? s->dot.growth[k] : 0; });
+        p[i] = z[i] + beta * before[i];
+      });
+    }
+    if (before && replaced) {
+      sum<K>(
+          context, n,
+          [=] ROOST_KERNEL(int i) { return product(p[i], quick_reciprocal(from_bfloat16(scale[i])) * u[i]); },
+          [=] ROOST_KERNEL(const Sums<K>& pr) { s->rho = pr; });
+    }
+    const Sums<K>* pr = before && replaced ? &s->rho : &s->dot.value;
     multiply<true, K>(
         context, level.compact, Operands<K>{p},
         [=] ROOST_KERNEL(int i, const RowResult<K>& row) { return product(row.x, q[i] = row.product); },
-        [=] ROOST_KERNEL(const Sums<K>& pq) { *alpha = ratio(s->dot.value, pq); });
+        [=] ROOST_KERNEL(const Sums<K>& pq) { *alpha = ratio(*pr, pq); });
     const auto advance = [=] ROOST_KERNEL(int i) {
       const float own = from_bfloat16(scale[i]);
       return squares(u[i] = u[i] - own * (*alpha * q[i]), own);
@@ -145,6 +169,7 @@ class ConjugateGradients final : public Directions<K> {
 
  private:
   Pack<K>* last_ = nullptr;
+  bool replaced_ = false;
 };
 
 /// Van der Vorst (1992), on the system with its rows scaled by S. Each step is half of one of his.

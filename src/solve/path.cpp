@@ -79,8 +79,9 @@ bool Path::can_afford(double operations) {
   if (!direct_cost_) {
     if (!asked_for && size_.entries > (operations > cheap_operations ? most_entries : cheap_entries)) return false;
     const Traits traits = engine_->traits();
-    direct_cost_ = estimate_direct_cost(engine_->matrix_on_host(), traits.symmetric && !traits.zero_diagonal,
-                                        {asked_for ? HUGE_VAL : most_operations, memory});
+    direct_cost_ =
+        estimate_direct_cost(engine_->matrix_on_host(), transposed_, traits.symmetric && !traits.zero_diagonal,
+                             {asked_for ? HUGE_VAL : most_operations, memory});
   }
   // Eigen counts the factors' entries in 32 bits.
   return (asked_for || direct_cost_->operations <= operations) && direct_cost_->bytes <= std::min(memory, 12.0 * 2e9);
@@ -165,7 +166,7 @@ bool Path::factorise(Report& report) {
   if (factors_are_current_) return true;
   const Stopwatch watch;
   const Preparation preparation = direct_ ? Preparation::refreshed : Preparation::rebuilt;
-  if (!direct_) direct_.emplace();
+  if (!direct_) direct_.emplace(transposed_);
   const Traits traits = engine_->traits();
   if (!traits.symmetric || traits.zero_diagonal) factorisation_ = std::max(factorisation_, Factorisation::lu);
   factors_are_current_ = direct_->factorise(engine_->matrix_on_host(), factorisation_);
@@ -174,15 +175,16 @@ bool Path::factorise(Report& report) {
 }
 
 Outcome Path::refine(Run& run) {
-  for (double before = HUGE_VAL; run.worst() > run.tolerance;) {
-    if (!(run.worst() < before / 2) && before != HUGE_VAL) {
+  double before = HUGE_VAL;
+  for (int step = 0; run.worst() > run.tolerance; ++step) {
+    if (run.worst() == HUGE_VAL) return Outcome::stalled;
+    if (step > 1 && run.worst() > before / 2) {
       if (is_at_rounding_limit(*engine_, run)) return Outcome::rounding_limit;
-      // Refinement with the shifted factors stops gaining only on what the shift alone acts on.
+      // With the shifted factors, only the part of b outside the range stays as it is from step to step.
       const bool on_null_space = factorisation_ == Factorisation::shifted && std::abs(run.worst() / before - 1) < 0.1;
       return on_null_space ? Outcome::singular : Outcome::stalled;
     }
     if (run.iterations >= run.max_iterations) return Outcome::out_of_iterations;
-    if (run.worst() == HUGE_VAL) return Outcome::stalled;
     before = run.worst();
     std::vector<std::vector<double>> x;
     for (int k = 0; k < run.columns; ++k) {

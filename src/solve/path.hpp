@@ -12,8 +12,8 @@ namespace roost::detail {
 /// Solves with one matrix, A or its transpose. It chooses the method, and moves on to the next when one stalls.
 class Path {
  public:
-  Path(std::unique_ptr<Engine> engine, MatrixSize size, Method wanted)
-      : engine_(std::move(engine)), size_(size), wanted_(wanted) {}
+  Path(std::unique_ptr<Engine> engine, MatrixSize size, bool transposed, Method wanted)
+      : engine_(std::move(engine)), size_(size), transposed_(transposed), wanted_(wanted) {}
 
   /// Takes in the matrix's changes, and builds what the present method needs.
   void prepare(Report& report);
@@ -49,6 +49,7 @@ class Path {
 
   std::unique_ptr<Engine> engine_;
   MatrixSize size_;
+  bool transposed_;
   Method wanted_;
   Rung rung_ = Rung::usual;
   /// What the engine's hierarchy was built for, if it has one.

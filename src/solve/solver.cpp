@@ -12,7 +12,10 @@ namespace detail {
 class Strategy {
  public:
   Strategy(std::shared_ptr<MatrixCore> matrix, std::shared_ptr<Context> context, SolverOptions options)
-      : context_(std::move(context)), matrix_(std::move(matrix)), options_(std::move(options)) {}
+      : context_(std::move(context)), matrix_(std::move(matrix)), options_(std::move(options)) {
+    const Call call(*context_);
+    seen_ = matrix_->totals();
+  }
 
   [[nodiscard]] const SolverOptions& options() const { return options_; }
 
@@ -21,7 +24,7 @@ class Strategy {
   void with_path(bool transpose, Report& report, F f) {
     const Call call(*context_);
     const UpdateTotals now = matrix_->totals();
-    const UpdateTotals before = std::exchange(seen_, now).value_or(now);
+    const UpdateTotals before = std::exchange(seen_, now);
     report.changed = now.changed - before.changed;
     report.update_ms = now.ms - before.ms;
     try {
@@ -42,7 +45,8 @@ class Strategy {
   Path& prepared(bool transpose, Report& report) {
     std::optional<Path>& path = paths_[transpose ? 1 : 0];
     if (!path)
-      path.emplace(ROOST_DISPATCH(*context_, make_engine(*matrix_, transpose)), matrix_->size(), options_.method);
+      path.emplace(ROOST_DISPATCH(*context_, make_engine(*matrix_, transpose)), matrix_->size(), transpose,
+                   options_.method);
     path->prepare(report);
     return *path;
   }
@@ -50,7 +54,7 @@ class Strategy {
   std::shared_ptr<Context> context_;
   std::shared_ptr<MatrixCore> matrix_;
   SolverOptions options_;
-  std::optional<UpdateTotals> seen_;
+  UpdateTotals seen_;
   std::array<std::optional<Path>, 2> paths_;
 };
 

@@ -48,7 +48,7 @@ TEST_P(Cycle, IsLinearSymmetricAndPositive) {
 TEST_P(Cycle, KeepsTheOrderOfAGrid) { EXPECT_FALSE(expect_fast(to_sparse(Workload(Kind::heat3d, 30)), 20).renumbered); }
 
 TEST_P(Cycle, RenumbersARandomOrder) {
-  EXPECT_TRUE(expect_fast(to_sparse(Workload(Kind::mesh3d, 30, workloads::Numbering::random)), 20).renumbered);
+  EXPECT_TRUE(expect_fast(to_sparse(Workload(Kind::heat2d, 380, workloads::Numbering::random)), 20).renumbered);
 }
 
 TEST_P(Cycle, TakesColumnsAllOverTheMatrix) {

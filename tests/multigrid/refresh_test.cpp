@@ -137,7 +137,7 @@ TEST_P(Refresh, PartialEqualsFullWithoutSymmetry) {
 }
 
 TEST_P(Refresh, PartialEqualsFullWhenRenumbered) {
-  Twins(to_sparse(Workload(Kind::heat2d, 190, workloads::Numbering::random)), device()).update_and_compare(4);
+  Twins(to_sparse(Workload(Kind::heat2d, 380, workloads::Numbering::random)), device()).update_and_compare(2);
 }
 
 TEST_P(Refresh, PartialEqualsFullWithLongRows) {

@@ -92,7 +92,7 @@ TEST_P(Series, ALastingLossCausesOneRebuild) {
   constexpr int side = 120;
   Solver solver(Matrix(arrays_of(grounded_grid(side)), device()));
   solve_and_check(solver, grounded_grid(side), random_vector(static_cast<std::size_t>(side) * side));
-  const Sparse A = grounded_grid(side, grid_links(side, [](int, int, int axis) { return axis == 0 ? 7.0 : 1.0; }));
+  const Sparse A = grounded_grid(side, grid_links(side, [](int, int, int axis) { return axis == 0 ? 16.0 : 1.0; }));
   solver.matrix().assign(arrays_of(A).value);
   std::vector<Report> reports;
   for (unsigned seed = 2; seed < 14; ++seed)

@@ -11,11 +11,12 @@
 namespace roost::detail::cpu {
 
 /// Builds and refreshes a sparse matrix whose rows are sums of (column, 64-bit integer) terms. Integers add up to the
-/// same bits in any order, so a row's values do not depend on how its terms were spread over threads.
+/// same bits in any order, so a row's values do not depend on how its terms were grouped or spread over threads.
 ///
 /// terms(team, share, row, sink) calls sink.add(column, term) for its share of the row's terms, and returns a
-/// function that makes a value of (column, sum). A sink with `wants_values` false ignores the terms' values. One with
-/// `takes_blanks` takes the column `cols` too, for a term that is not there, which spares the caller a branch.
+/// function that makes a value of (column, sum). A sink says whether it `wants_values`, and whether it `wants_pattern`,
+/// which needs the terms that are zero too. A `serial` sink has the row to itself, and takes the column `cols` for a
+/// term that is not there, which spares the caller a branch.
 class Accumulator {
  public:
   Accumulator() = default;
@@ -25,53 +26,59 @@ class Accumulator {
         threads_(omp_get_max_threads()),
         cells_(Buffer<std::int64_t>::zeros(context, size())) {}
 
-  /// Gives each row's distinct columns, sorted, to the pool.
+  /// The matrix, with sorted rows; nothing if it would have more than `most_entries`.
   template <class Terms>
-  void find_pattern(Context& context, Terms terms, RowPool::View pool) {
+  SummedRows build(Context& context, Terms terms, int most_entries) {
+    RowPool pool(context, rows_, most_entries, true);
+    const RowPool::View to = pool.view();
     const auto last_row = Buffer<int>::zeros(context, size());
     const Buffer<int> found(context, size());
-#pragma omp parallel for schedule(guided, 8) num_threads(threads_) if (rows_ > 16)
+#pragma omp parallel for schedule(dynamic, rows_ / 256 + 1) num_threads(threads_) if (rows_ > 16)
     for (int row = 0; row < rows_; ++row) {
       int* begin = found.data() + own_part();
-      PatternSink sink{last_row.data() + own_part(), begin, row + 1};
+      PatternSink sink{{cells_.data() + own_part()}, last_row.data() + own_part(), begin, row + 1};
       sink.last_row[cols_] = sink.mark;
-      terms(Team{}, Share{}, row, sink);
-      const int first = pool.claim(row, static_cast<int>(sink.end - begin));
-      if (first >= 0) sort_into(begin, static_cast<int>(sink.end - begin), pool.column + first);
+      const auto unit = terms(Team{}, Share{}, row, sink);
+      const int length = static_cast<int>(sink.end - begin);
+      const int first = to.claim(row, length);
+      if (first < 0) continue;
+      sort_into(begin, length, to.column + first);
+      sink.take(unit, to.column + first, length, to.value + first);
     }
+    return pool.take(context);
   }
 
-  /// Writes the values of some rows of that pattern.
+  /// Writes the values of some of its rows again.
   template <class Terms>
-  void sum_values(Context& /*context*/, Items rows, Terms terms, const int* start, const int* column, double* value) {
+  void refresh(Context& /*context*/, Items rows, Terms terms, const int* start, const int* column, double* value) {
     const int n = rows.size();
-#pragma omp parallel num_threads(threads_) if (n > 16)
-    {
-      const ValueSink sink{cells_.data() + own_part()};
-#pragma omp for schedule(guided, 8)
-      for (int k = 0; k < n; ++k) {
-        const int row = rows[k];
-        const auto unit = terms(Team{}, Share{}, row, sink);
-        for (int p = start[row]; p < start[row + 1]; ++p) {
-          value[p] = unit(column[p], std::exchange(sink.cell[column[p]], 0));
-        }
-      }
+#pragma omp parallel for schedule(dynamic, n / 256 + 1) num_threads(threads_) if (n > 16)
+    for (int k = 0; k < n; ++k) {
+      const int row = rows[k];
+      ValueSink sink{cells_.data() + own_part()};
+      const auto unit = terms(Team{}, Share{}, row, sink);
+      sink.take(unit, column + start[row], start[row + 1] - start[row], value + start[row]);
     }
   }
 
  private:
   struct ValueSink {
-    static constexpr bool wants_values = true, takes_blanks = true;
+    static constexpr bool wants_values = true, wants_pattern = false, serial = true;
     std::int64_t* cell;
     void add(int column, std::int64_t term) const { cell[column] += term; }
+    template <class Unit>
+    void take(Unit unit, const int* column, int length, double* value) const {
+      for (int k = 0; k < length; ++k) value[k] = unit(column[k], std::exchange(cell[column[k]], 0));
+    }
   };
 
-  struct PatternSink {
-    static constexpr bool wants_values = false, takes_blanks = true;
+  struct PatternSink : ValueSink {
+    static constexpr bool wants_pattern = true;
     int* last_row;
     int* end;
     int mark;
-    void add(int column, std::int64_t /*term*/) {
+    void add(int column, std::int64_t term) {
+      ValueSink::add(column, term);
       *end = column;
       end += std::exchange(last_row[column], mark) != mark ? 1 : 0;
     }

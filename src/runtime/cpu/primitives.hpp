@@ -1,6 +1,8 @@
 // The basic primitives on the CPU. No result depends on the number of threads.
 #pragma once
 
+#include <omp.h>
+
 #include <algorithm>
 #include <array>
 #include <atomic>
@@ -78,7 +80,7 @@ class Appender {
 template <class F>
 void for_each_block(int n, int block_size, F f) {
   const int blocks = divide_up(n, block_size);
-#pragma omp parallel for schedule(guided) if (blocks > 1)
+#pragma omp parallel for schedule(dynamic, blocks / (4 * omp_get_max_threads()) + 1) if (blocks > 1)
   for (int block = 0; block < blocks; ++block) {
     f(block, block * block_size, static_cast<int>(std::min<std::int64_t>(n, std::int64_t{block + 1} * block_size)));
   }
@@ -156,10 +158,19 @@ void sum(Context& context, int n, F f, Finish finish) {
   sum_blocks<N>(context, n, stream_block, [=](int begin, int end) { return sum_range<N>(f, begin, end); }, finish);
 }
 
+template <class F>
+ROOST_SIMD void visit_rows(Items rows, F f, int begin, int end) {
+  for (int k = begin; k < end; ++k) f(Team{}, rows[k]);
+}
+
+/// A row takes long enough for a few dozen to be worth a thread.
+inline int row_block(int rows) { return rows < 128 ? item_block : std::clamp(rows / 64, 32, item_block); }
+
 /// f(team, item) for each item. If the shape has row starts, a long row gets a larger team.
 template <class F>
-void for_each_row(Context& context, Items rows, RowShape /*shape*/, F f) {
-  for_each(context, rows, [=](int row) { f(Team{}, row); });
+void for_each_row(Context& /*context*/, Items rows, RowShape /*shape*/, F f) {
+  const int n = rows.size();
+  for_each_block(n, row_block(n), [=](int, int begin, int end) { visit_rows(rows, f, begin, end); });
 }
 
 /// finish(Σ f(team, row)) over all rows. Only what the leader of each team returns is counted.
@@ -176,7 +187,7 @@ void sum_rows(Context& context, int rows, RowShape /*shape*/, F f, Finish finish
 /// f(team, item, appender) for each item.
 template <class F>
 void collect(Context& /*context*/, Items items, RowShape /*shape*/, ListView list, F f) {
-  for_each_block(items.size(), item_block, [=](int, int begin, int end) {
+  for_each_block(items.size(), row_block(items.size()), [=](int, int begin, int end) {
     Appender appender(list);
     for (int k = begin; k < end; ++k) f(Team{}, items[k], appender);
     appender.flush();

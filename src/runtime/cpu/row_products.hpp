@@ -140,6 +140,9 @@ ROOST_SIMD Sums<N ? N : 1> multiply_range(const View& A, Operands<K> in, F epilo
   return sums.total();
 }
 
+/// Neighbouring rows whose columns are this close gather from the same fast memory.
+inline constexpr int nearby_columns = 1 << 13;
+
 /// How many lanes a row of slices should be dealt over, as a power of two.
 inline int lanes_shift(std::int64_t /*entries*/, int /*rows*/, int /*cols*/) { return 0; }
 
@@ -148,7 +151,7 @@ inline int lanes_shift(std::int64_t /*entries*/, int /*rows*/, int /*cols*/) { r
 /// i of any vector but x.
 template <bool Precise, int N, class View, int K, class F, class Finish>
 void multiply_rows(Context& context, const View& A, const Operands<K>& in, F epilogue, Finish finish) {
-  constexpr int block_size = 64;
+  const int block_size = A.slices() > 1000 ? 64 : 8;
   const auto range = [&](int begin, int end) { return multiply_range<Precise, N>(A, in, epilogue, begin, end); };
   if constexpr (N > 0) {
     sum_blocks<N>(context, A.slices(), block_size, range, finish);

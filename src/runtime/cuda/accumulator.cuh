@@ -24,7 +24,7 @@ struct HashedRows {
 };
 
 struct ColumnSet {
-  static constexpr bool wants_values = false, takes_blanks = false;
+  static constexpr bool wants_values = false, wants_pattern = true, serial = false;
   int* column;
   int size;
   int* overflowed;
@@ -49,7 +49,7 @@ struct ColumnSet {
 
 /// Shared memory has no 64-bit atomic add, so a cell is two 32-bit words with a carry.
 struct HashedSums {
-  static constexpr bool wants_values = true, takes_blanks = false;
+  static constexpr bool wants_values = true, wants_pattern = false, serial = false;
   ColumnSet columns;
   unsigned *low, *high;
 
@@ -68,7 +68,7 @@ struct HashedSums {
 
 template <bool WantsValues>
 struct DenseCells {
-  static constexpr bool wants_values = WantsValues, takes_blanks = false;
+  static constexpr bool wants_values = WantsValues, wants_pattern = !WantsValues, serial = false;
   unsigned long long* cell;
 
   __device__ void add(int to, std::int64_t term) const {
@@ -212,6 +212,16 @@ class Accumulator {
       : rows_(rows), cols_(cols), by_warp_(rows > 4000 && terms / rows < 4000), by_block_(!by_warp_) {}
 
   template <class Terms>
+  SummedRows build(Context& context, Terms terms, int most_entries) {
+    RowPool pool(context, rows_, most_entries, false);
+    find_pattern(context, terms, pool.view());
+    SummedRows rows = pool.take(context);
+    if (!rows.start.empty())
+      refresh(context, Items{rows_}, terms, rows.start.data(), rows.column.data(), rows.value.data());
+    return rows;
+  }
+
+  template <class Terms>
   void find_pattern(Context& context, Terms terms, RowPool::View pool) {
     if (by_warp_) {
       launch(context, hashed_pattern_kernel<warp_size, Terms>, divide_up(rows_, block_warps), block_size, rows_, terms,
@@ -232,7 +242,7 @@ class Accumulator {
   }
 
   template <class Terms>
-  void sum_values(Context& context, Items rows, Terms terms, const int* start, const int* column, double* value) {
+  void refresh(Context& context, Items rows, Terms terms, const int* start, const int* column, double* value) {
     ValuesTarget to{start, column, value, -1};
     if (by_warp_) {
       launch(context, hashed_values_kernel<warp_size, Terms>, blocks_for(context, rows, warp_size), block_size, rows,

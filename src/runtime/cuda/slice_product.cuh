@@ -108,6 +108,8 @@ __global__ void __launch_bounds__(block_size, K > 1              ? 3
   if constexpr (N > 0) leave_partial(sums, sweep, partials);
 }
 
+inline constexpr int nearby_columns = 32;
+
 inline int lanes_shift(std::int64_t entries, int rows, int cols) {
   const std::int64_t length = entries / larger(rows, 1);
   // Neighbouring rows of a restriction share few columns, while neighbouring entries of one row lie together.
