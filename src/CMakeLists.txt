@@ -19,7 +19,7 @@ target_include_directories(roost PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/
 target_link_libraries(roost PRIVATE OpenMP::OpenMP_CXX Eigen3::Eigen)
 target_compile_options(roost PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-fno-math-errno>
   # Jamming two diagonals into one loop stops GCC from vectorising it.
-  $<$<COMPILE_LANG_AND_ID:CXX,GNU>:-fno-loop-unroll-and-jam>)
+  $<$<COMPILE_LANG_AND_ID:CXX,GNU>:--param=unroll-jam-max-unroll=0>)
 roost_compile_options(roost)
 
 if(ROOST_HAS_CUDA)

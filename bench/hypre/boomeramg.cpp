@@ -8,6 +8,7 @@
 
 #include <array>
 #include <cmath>
+#include <cstdio>
 #include <numeric>
 #include <string>
 #include <vector>
@@ -26,8 +27,7 @@ struct Configuration {
 };
 
 // Coarsening 8 is PMIS and 10 HMIS. Smoothers 13 and 14 are l1 Gauss-Seidel, forward and backward.
-constexpr std::array configurations{Configuration{"HMIS", 10, 0, 4, 13, 14},
-                                    Configuration{"PMIS", 8, 0, 4, 13, 14},
+constexpr std::array configurations{Configuration{"PMIS", 8, 0, 4, 13, 14},
                                     Configuration{"HMIS, aggressive, multipass", 10, 1, 4, 13, 14},
                                     Configuration{"PMIS, aggressive, multipass", 8, 1, 4, 13, 14},
                                     Configuration{"HMIS, aggressive, two-stage", 10, 1, 5, 13, 14},
@@ -125,7 +125,7 @@ class Distributed {
 
 }  // namespace
 
-int main(int argc, char** argv) {
+int main(int argc, char** argv) try {
   MPI_Init(&argc, &argv);
   HYPRE_Init();
   int rank = 0;
@@ -152,4 +152,7 @@ int main(int argc, char** argv) {
   }
   HYPRE_Finalize();
   MPI_Finalize();
+} catch (const std::exception& error) {
+  std::fprintf(stderr, "roost_hypre_bench: %s\n", error.what());
+  return MPI_Abort(MPI_COMM_WORLD, 1);
 }

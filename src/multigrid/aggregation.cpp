@@ -97,12 +97,15 @@ Buffer<int> join_neighbours(Context& context, Links links, const double* top, co
   for_each_row(context, Items{A.rows}, A.shape(8), [=] ROOST_KERNEL(const Team& team, int i) {
     int choice = before[i];
     if (choice < 0 && top[i] != HUGE_VAL) {
+      const double to_share = -1 / top[i];
       double best = 0;
       A.each(team, i, [&](int p) {
         const int j = strong ? strong[p] : A.column[p];
-        if (j < 0 || before[j] < 0) return;
-        const double share = -links.value(i, p) / top[i];
-        if (share >= joining_share && share > best) best = share, choice = before[j];
+        const int to = before[larger(j, 0)];
+        if ((j < 0) | (to < 0)) return;
+        const double share = links.value(i, p) * to_share;
+        choice += only_if((share >= joining_share) & (share > best), to - choice);
+        best = larger(best, share);
       });
       choice = team.max(best == team.max(best) ? choice : -1);
     }
@@ -140,8 +143,8 @@ Aggregates aggregate(Context& context, Links links) {
     A.each(team, i, [&](int p) {
       const int j = A.column[p];
       const double link = top[i] < 0 ? links.value(i, p) : -links.value(i, p);
-      const bool strong = j != i && link >= strong_share * larger(fabs(top[i]), fabs(top[j]));
-      neighbour[p] = strong ? j : -1;
+      const bool strong = (j != i) & (link >= strong_share * larger(fabs(top[i]), fabs(top[j])));
+      neighbour[p] = j | (strong - 1);
       linked |= strong;
     });
     linked = team.any(linked);

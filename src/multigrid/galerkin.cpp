@@ -35,7 +35,7 @@ struct GalerkinTerms {
     for (int m = member_start[row] + team.lane; m < member_start[row + 1]; m += team.size) {
       const int i = member[m];
       const int own = binary_exponent(norm[i].l1());
-      if (own > exponent && left[i].weight_of(row) > 0) exponent = own;
+      exponent = larger(exponent, own - only_if(left[i].weight_of(row) == 0, 4096));
     }
     return 62 - 2 * Weights::bits - (team.max(exponent) + 1) - (binary_exponent(count) + 1);
   }

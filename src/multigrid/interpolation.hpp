@@ -29,7 +29,7 @@ struct alignas(16) Weights {
   [[nodiscard]] ROOST_INLINE int weight_of(int wanted) const {
     int found = 0;
     ROOST_UNROLL
-    for (int k = 0; k < most; ++k) found += column(k) == wanted ? weight(k) : 0;
+    for (int k = 0; k < most; ++k) found += only_if(column(k) == wanted, weight(k));
     return found;
   }
 };
@@ -46,18 +46,18 @@ struct Smoothing {
 
   /// New weights for the columns of `row`. What other aggregates would get is spread over these.
   [[nodiscard]] ROOST_KERNEL Weights weigh(const Team& team, int i, Weights row, const RowProfile& profile) const {
-    enum { weak = Weights::most, strong, assigned, sums };
+    enum Sum : std::uint8_t { weak = Weights::most, strong, assigned, sums };
     Sums<sums> sum{};
     links.A.each(team, i, [&](int p) {
       const int j = links.A.column[p];
-      const double link = j == i ? 0 : -profile.sign * links.value(i, p);
-      const double kept = link >= lump * profile.top ? link : 0;
+      const double link = only_if(j != i, -profile.sign * links.value(i, p));
+      const double kept = only_if(link >= lump * profile.top, link);
       const int to = aggregate[j];
       sum[weak] += link - kept;
       sum[strong] += kept;
       sum[assigned] += to >= 0 ? kept : 0;
       ROOST_UNROLL
-      for (int k = 0; k < Weights::most; ++k) sum[k] += row.column(k) == to ? kept : 0;
+      for (int k = 0; k < Weights::most; ++k) sum[k] += only_if(row.column(k) == to, kept);
     });
     sum = team.sum(sum);
     const double diagonal = larger(profile.diagonal - sum[weak], 0.0);
@@ -68,10 +68,10 @@ struct Smoothing {
                                ? 0
                                : smaller(own + step * sum[assigned], 1.0) * Weights::one;
     const double to_weight = row_sum * step / (own + step * (sum[0] + sum[1] + sum[2] + sum[3]));
-    int left = static_cast<int>(row_sum + 0.5);
+    int left = static_cast<int>(lrint(row_sum));
     ROOST_UNROLL
     for (int k = 1; k < Weights::most; ++k) {
-      const int weight = static_cast<int>(to_weight * sum[k] + 0.5);
+      const int weight = static_cast<int>(lrint(to_weight * sum[k]));
       row.set(k, row.column(k), weight);
       left -= weight;
     }

@@ -38,8 +38,8 @@ struct Links {
     A.each(team, i, [&](int p) {
       const double a = value(i, p);
       const bool own = A.column[p] == i;
-      const double off = own ? 0 : a;
-      diagonal += own ? a : 0;
+      const double off = only_if(!own, a);
+      diagonal += only_if(own, a);
       rest += fabs(off);
       lowest = smaller(lowest, off);
       highest = larger(highest, off);

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <cstring>
+#include <type_traits>
 
 #ifdef __CUDACC__
 #define ROOST_BACKEND gpu
@@ -43,6 +44,17 @@ ROOST_INLINE To same_bits(From from) {
   To to;
   memcpy(&to, &from, sizeof(To));
   return to;
+}
+
+/// The value, or else zero. Host compilers would branch on `?:`, which is slow for a condition that follows no pattern.
+template <class T>
+ROOST_INLINE T only_if(bool condition, T value) {
+#ifdef __CUDA_ARCH__
+  return condition ? value : T{};
+#else
+  using Bits = std::conditional_t<sizeof(T) == 8, std::uint64_t, std::uint32_t>;
+  return same_bits<T>(same_bits<Bits>(value) & -Bits{condition});
+#endif
 }
 
 /// floor(log2(value)), for a value that is not negative.

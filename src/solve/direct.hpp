@@ -14,7 +14,7 @@ struct DirectCost {
 };
 
 /// It stops counting, with a cost past the limit, once either limit is passed.
-DirectCost estimate_direct_cost(const HostCsr& A, bool transposed, bool symmetric, DirectCost limit);
+DirectCost estimate_direct_cost(const HostCsr& given, bool transposed, bool symmetric, DirectCost limit);
 
 enum class Factorisation : std::uint8_t {
   ldlt,     ///< for a symmetric matrix; without pivoting, so it may fail on an indefinite one

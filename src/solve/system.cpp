@@ -57,7 +57,7 @@ bool is_flawless(Context& context, CsrView A) {
       ROOST_UNROLL
       for (int k = 0; k < 3; ++k)
         sums[k] += sign * static_cast<int>(hash >> (piece_bits * k) & ((1 << piece_bits) - 1));
-      sums[3] += j == i && A.value[p] != 0;
+      sums[3] += (j == i) & (A.value[p] != 0);
     });
     return team.sum(sums).as<double>();
   };

@@ -15,7 +15,7 @@ TEST_P(PublicMatrices, AreSolvedWhenBIsInTheRange) {
   for (const auto& row : shared_index("matrices")) {
     if (row.at("field") != "real") continue;
     SCOPED_TRACE(row.at("file"));
-    const Matrix matrix(io::read_matrix(shared_data() / "matrices" / row.at("file")).arrays(), device());
+    const Matrix matrix = io::to_matrix(io::read_matrix(shared_data() / "matrices" / row.at("file")), device());
     const Sparse A = to_sparse(matrix.to_csr());
     Solver solver(matrix);
     solve_and_check(solver, A, times(A, random_vector(A.rows())));

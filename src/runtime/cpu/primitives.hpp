@@ -80,7 +80,7 @@ class Appender {
 template <class F>
 void for_each_block(int n, int block_size, F f) {
   const int blocks = divide_up(n, block_size);
-#pragma omp parallel for schedule(dynamic, blocks / (4 * omp_get_max_threads()) + 1) if (blocks > 1)
+#pragma omp parallel for schedule(dynamic, blocks / (8 * omp_get_max_threads()) + 1) if (blocks > 1)
   for (int block = 0; block < blocks; ++block) {
     f(block, block * block_size, static_cast<int>(std::min<std::int64_t>(n, std::int64_t{block + 1} * block_size)));
   }
@@ -184,14 +184,18 @@ void sum_rows(Context& context, int rows, RowShape /*shape*/, F f, Finish finish
   sum_blocks<N>(context, rows, item_block, block, finish);
 }
 
+template <class F>
+ROOST_SIMD void collect_range(Items items, ListView list, F f, int begin, int end) {
+  Appender appender(list);
+  for (int k = begin; k < end; ++k) f(Team{}, items[k], appender);
+  appender.flush();
+}
+
 /// f(team, item, appender) for each item.
 template <class F>
 void collect(Context& /*context*/, Items items, RowShape /*shape*/, ListView list, F f) {
-  for_each_block(items.size(), row_block(items.size()), [=](int, int begin, int end) {
-    Appender appender(list);
-    for (int k = begin; k < end; ++k) f(Team{}, items[k], appender);
-    appender.flush();
-  });
+  const int n = items.size();
+  for_each_block(n, row_block(n), [=](int, int begin, int end) { collect_range(items, list, f, begin, end); });
 }
 
 /// The doubles of fast memory that `together` can give.

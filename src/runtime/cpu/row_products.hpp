@@ -51,29 +51,31 @@ ROOST_SIMD void sum_slice(const SlicesView& A, const Operands<K>& in, int s, int
   } else if (A.differences) {
     for (int lane = 0; lane < count; ++lane) centre[lane] = in.x[first + lane];
   }
-  for (int pair = 0; pair < slice.pairs; ++pair) {
+  // A few pairs are gathered before any is used: a wide load of values just stored one by one would have to wait.
+  constexpr int batch = 4;
+  for (int pair = 0; pair < slice.pairs; pair += batch) {
+    const int pairs = std::min(batch, slice.pairs - pair);
     const std::size_t at = word_at(slice.first + pair, 0);
-    Pack<K> gathered[2][slice_lanes];
-    if (slice.is_wide) {
-      for (int lane = 0; lane < slice_lanes; ++lane) {
-        for (int half = 0; half < 2; ++half) {
-          gathered[half][lane] = in.x[field(A.high[at + lane], half) << 16 | field(A.offset[at + lane], half)];
-        }
-      }
-    } else {
-      // Finding the columns first lets that part use SIMD.
-      int column[2][slice_lanes];
-      for (int half = 0; half < 2; ++half) find_columns(table, A.offset + at, half, column[half]);
-      for (int half = 0; half < 2; ++half) {
-        ROOST_UNROLL
-        for (int lane = 0; lane < slice_lanes; ++lane) gathered[half][lane] = in.x[column[half][lane]];
+    int column[2 * batch][slice_lanes];
+    Pack<K> gathered[2 * batch][slice_lanes];
+    for (int slot = 0; slot < 2 * pairs; ++slot) {
+      const std::size_t words = at + word_at(slot / 2, 0);
+      if (!slice.is_wide) find_columns(table, A.offset + words, slot % 2, column[slot]);
+      for (int lane = 0; slice.is_wide && lane < slice_lanes; ++lane) {
+        column[slot][lane] = field(A.high[words + lane], slot % 2) << 16 | field(A.offset[words + lane], slot % 2);
       }
     }
-    for (int lane = 0; lane < slice_lanes; ++lane) {
-      const std::uint32_t value = A.value[at + lane];
-      const std::uint32_t low = Precise ? A.low[at + lane] : 0;
-      sum[lane] += slot_value(value, low, 0) * (gathered[0][lane] - centre[lane]) +
-                   slot_value(value, low, 1) * (gathered[1][lane] - centre[lane]);
+    for (int slot = 0; slot < 2 * pairs; ++slot) {
+      ROOST_UNROLL
+      for (int lane = 0; lane < slice_lanes; ++lane) gathered[slot][lane] = in.x[column[slot][lane]];
+    }
+    for (int p = 0; p < pairs; ++p) {
+      for (int lane = 0; lane < slice_lanes; ++lane) {
+        const std::uint32_t value = A.value[at + word_at(p, lane)];
+        const std::uint32_t low = Precise ? A.low[at + word_at(p, lane)] : 0;
+        sum[lane] += slot_value(value, low, 0) * (gathered[2 * p][lane] - centre[lane]) +
+                     slot_value(value, low, 1) * (gathered[2 * p + 1][lane] - centre[lane]);
+      }
     }
   }
   for (int r = 0; A.shift > 0 && r < count; ++r) {
