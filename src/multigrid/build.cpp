@@ -18,14 +18,15 @@ Csr coarsen(Context& context, Level& level, MultigridSettings settings, bool is_
   if (count == 0 || count > 0.9 * level.A.rows || count >= Weights::none) return {};
   Transfer& down = level.down;
   down.aggregate = std::move(aggregates.of_row);
-  if (!settings.symmetric) down.left = Buffer<Weights>(context, level.A.rows);
+  down.reweighed = Buffer<bool>(context, level.A.rows);
+  if (!settings.symmetric) down.left = Buffer<Weights>::zeros(context, level.A.rows);
 
   // Smoothing fills the coarse operator in where a few links lead everywhere, as in a power-law graph. Without it,
   // there are never more entries than before.
   const int modest = larger(level.A.entries / 4 * 3, 20000);
   for (const double damping : {settings.careful ? 1.0 : is_finest ? 1.6 : 1.8, 0.0}) {
     down.damping = damping;
-    down.right = choose_columns(context, smoothing_of(level, side), aggregates.top.data(), is_finest ? 0.05F : 0.025F);
+    down.right = choose_columns(context, smoothing_of(level, side), aggregates.top.data());
     down.members = transpose(context, down.right, count);
     weigh_rows(context, level, Items{level.A.rows});
     if (!settings.symmetric) weigh_columns(context, level, Items{level.A.rows});

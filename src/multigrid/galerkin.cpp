@@ -29,25 +29,41 @@ struct GalerkinTerms {
   static constexpr int long_row = 256;
 
   /// The power of two that brings the sum of a row's terms as near to 2^62 as is safe.
-  [[nodiscard]] ROOST_KERNEL int headroom(const Team& team, int row) const {
+  template <class Group>
+  [[nodiscard]] ROOST_KERNEL int headroom(const Group& group, Share share, int row) const {
     const int count = member_start[row + 1] - member_start[row];
     int exponent = -900;
-    for (int m = member_start[row] + team.lane; m < member_start[row + 1]; m += team.size) {
+    for (int m = member_start[row] + share.index; m < member_start[row + 1]; m += share.count) {
       const int i = member[m];
       const int own = binary_exponent(norm[i].l1());
       exponent = larger(exponent, own - only_if(left[i].weight_of(row) == 0, 4096));
     }
-    return 62 - 2 * Weights::bits - (team.max(exponent) + 1) - (binary_exponent(count) + 1);
+    return 62 - 2 * Weights::bits - (group.max(exponent) + 1) - (binary_exponent(count) + 1);
   }
 
   /// f(j, term) for a share of the terms of (R A)'s row that come from fine row i.
   template <class Sink, class F>
   ROOST_KERNEL void each_term(int row, int i, double scale, Share share, F f) const {
+    const int end = A.start[i + 1];
+    int p = A.start[i] + share.index;
     const double factor = Sink::wants_values ? scale * left[i].weight_of(row) : 0;
     // The pattern must hold whatever the weights become.
     if (!Sink::wants_pattern && factor == 0) return;
-    for (int p = A.start[i] + share.index, end = A.start[i + 1]; p < end; p += share.count) {
-      f(A.column[p], Sink::wants_values ? llrint(factor * A.value[p]) : 0);
+    // A GPU moves no load ahead of an atomic operation, so several entries are loaded first.
+    constexpr int batch = Sink::merges ? 4 : 1;
+    for (; p < end; p += batch * share.count) {
+      int column[batch];
+      double value[batch];
+      ROOST_UNROLL
+      for (int k = 0; k < batch; ++k) {
+        const int entry = k == 0 ? p : smaller(p + k * share.count, end - 1);
+        column[k] = A.column[entry];
+        value[k] = Sink::wants_values ? A.value[entry] : 0;
+      }
+      ROOST_UNROLL
+      for (int k = 0; k < batch; ++k) {
+        if (k == 0 || p + k * share.count < end) f(column[k], Sink::wants_values ? llrint(factor * value[k]) : 0);
+      }
     }
   }
 
@@ -95,16 +111,24 @@ struct GalerkinTerms {
   template <class Sink>
   ROOST_KERNEL void add_together(const Team& team, Share share, int row, double scale, Sink& sink) const {
     std::int64_t diagonal = 0;
+    // A pattern may skip the `known` columns of row i of P, as it gets them once, through the diagonal of A.
+    const auto add_spread = [&](int j, std::int64_t fine_term, bool skips, const Weights& known) {
+      spread(j, fine_term, [&](int to, std::int64_t term) {
+        if (to == row) {
+          diagonal += term;
+        } else if (to != Weights::none && !(!Sink::wants_values && skips && known.has(to))) {
+          sink.add(to, term);
+        }
+      });
+    };
     const auto add_row = [&](int i, Share of_row) {
-      const Weights own = Sink::wants_values ? Weights{} : right[i];
-      each_term<Sink>(row, i, scale, of_row, [&](int j, std::int64_t fine_term) {
-        spread(j, fine_term, [&](int to, std::int64_t term) {
-          if (to == row) {
-            diagonal += term;
-          } else if (to != Weights::none && (Sink::wants_values || j == i || !own.has(to))) {
-            sink.add(to, term);
-          }
-        });
+      const Weights own = Sink::wants_values || Sink::merges ? Weights{} : right[i];
+      each_term<Sink>(row, i, scale, of_row, [&](int j, std::int64_t term) {
+        if constexpr (Sink::merges) {
+          if (!sink.merge(j, term)) add_spread(j, term, false, {});
+        } else {
+          add_spread(j, term, j != i, own);
+        }
       });
     };
     const int end = member_start[row + 1];
@@ -119,13 +143,19 @@ struct GalerkinTerms {
     for (int m = member_start[row]; has_long_rows && m < end; ++m) {
       if (A.length(member[m]) > long_row) add_row(member[m], share);
     }
+    if constexpr (Sink::merges) sink.drain([&](int j, std::int64_t term) { add_spread(j, term, false, {}); });
     if (Sink::wants_values) diagonal = team.sum(diagonal);
     if (team.leads()) sink.add(row, diagonal);
   }
 
   template <class Sink>
   ROOST_KERNEL RowUnit operator()(const Team& team, Share share, int row, Sink& sink) const {
-    const int exponent = Sink::wants_values ? headroom(team, row) : 0;
+    int exponent = 0;
+    if constexpr (Sink::wants_values && Sink::merges) {
+      exponent = headroom(sink, share, row);
+    } else if constexpr (Sink::wants_values) {
+      exponent = headroom(team, {team.lane, team.size}, row);
+    }
     if constexpr (Sink::serial) {
       add_alone(row, power_of_two(exponent), sink);
     } else {

@@ -46,7 +46,8 @@ struct Transfer {
   Groups members;         ///< the pattern of R
   Accumulator product;    ///< sums R A P
   SlicedMatrix P, R;
-  ItemSet reached;  ///< during a refresh, the rows of `left` to renew
+  Buffer<bool> reweighed;  ///< by row: whether its weights changed when they were last computed
+  ItemSet reached;         ///< during a refresh, the rows of `left` to renew
 };
 
 struct Level {
@@ -98,10 +99,10 @@ void refresh_rows(Context& context, Hierarchy& hierarchy, Items changed);
 
 // The steps that the build shares with the refresh.
 Smoothing smoothing_of(const Level& level, Side side);
-/// The norms and P's weights of some rows. The coarse rows that this touches go into `touched`, if there is one.
-void weigh_rows(Context& context, Level& level, Items rows, const ItemSet* touched = nullptr);
+/// The norms and P's weights of some rows.
+void weigh_rows(Context& context, Level& level, Items rows);
 /// The same rows of Rᵀ, where it is not P.
-void weigh_columns(Context& context, Level& level, Items rows, const ItemSet* touched = nullptr);
+void weigh_columns(Context& context, Level& level, Items rows);
 /// Writes rows of A and P to their compact forms.
 void pack_rows(Context& context, const Hierarchy& hierarchy, int l, Items rows);
 /// Writes rows of R to its compact form.

@@ -6,6 +6,8 @@ namespace {
 
 /// Longer rows keep their own aggregate alone: three of their many neighbours would say little.
 constexpr int longest_smoothed_row = 512;
+/// An aggregate with less of a row's links than this is not worth the fill.
+constexpr float least_share = 0.05F;
 
 /// The first few aggregates that a thread's entries are linked to, and how strongly. It has no run-time index, to stay
 /// in registers.
@@ -45,7 +47,7 @@ struct Candidates {
 
 }  // namespace
 
-Buffer<Weights> choose_columns(Context& context, Smoothing smoothing, const double* top, float least_share) {
+Buffer<Weights> choose_columns(Context& context, Smoothing smoothing, const double* top) {
   const Links links = smoothing.links;
   Buffer<Weights> rows(context, links.A.rows);
   Weights* P = rows.data();

@@ -80,9 +80,9 @@ struct Smoothing {
   }
 };
 
-/// The pattern of P: for each row its own aggregate, and the three others that it is most strongly linked to, if by
-/// more than `least_share` of its links. `top` is that of Aggregates.
-Buffer<Weights> choose_columns(Context& context, Smoothing smoothing, const double* top, float least_share);
+/// The pattern of P: for each row its own aggregate, and the three others that it is most strongly linked to. `top` is
+/// that of Aggregates.
+Buffer<Weights> choose_columns(Context& context, Smoothing smoothing, const double* top);
 
 /// The pattern of Pᵀ: for each aggregate, the rows that have it as a column.
 Groups transpose(Context& context, const Buffer<Weights>& P, int aggregates);

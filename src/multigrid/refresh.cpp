@@ -9,12 +9,22 @@ namespace {
 /// A row pins its unknown if its diagonal is this many times the rest.
 constexpr double pinning_ratio = 1e6;
 
-/// Inserts the columns of a row of P into a set of coarse rows.
-ROOST_KERNEL void insert_columns(const Weights& row, ItemSet::View set, Appender& list) {
-  ROOST_UNROLL
-  for (int k = 0; k < Weights::most; ++k) {
-    if (row.column(k) != Weights::none) set.insert(row.column(k), list);
-  }
+/// Inserts the coarse rows that these rows enter. A row of A or Rᵀ enters those of its own aggregates; a row of P, if
+/// `reweighed`, also those of its neighbours'.
+void mark_coarse_rows(Context& context, const Level& fine, Items rows, bool of_left, const ItemSet& coarse) {
+  const CsrView A = fine.A;
+  const Weights* P = fine.down.right.data();
+  const bool* reweighed = fine.down.reweighed.data();
+  const ItemSet::View set = coarse.view();
+  collect(context, rows, {A.start, 32}, coarse.list(), [=] ROOST_KERNEL(const Team& team, int i, Appender& list) {
+    const bool spreads = !of_left && reweighed[i];
+    const int count = spreads ? A.length(i) : !of_left || reweighed[i] ? 1 : 0;
+    for (std::int64_t k = team.lane; k < std::int64_t{count} * Weights::most; k += team.size) {
+      const int j = spreads ? A.column[A.start[i] + k / Weights::most] : i;
+      const int column = P[j].column(k % Weights::most);
+      if (column != Weights::none) set.insert(column, list);
+    }
+  });
 }
 
 /// Every row, in the order of the compact forms, whose writes then lie together.
@@ -26,13 +36,15 @@ void refresh_from(Context& context, Hierarchy& hierarchy, int l, Items rows) {
   const Level* coarse = level.is_last() ? nullptr : &hierarchy.levels[l + 1];
   const bool partial = rows.count != nullptr;
   const ItemSet* touched = partial && coarse && coarse->A.rows > untracked_rows ? &coarse->changed : nullptr;
-  weigh_rows(context, level, rows, touched);
+  weigh_rows(context, level, rows);
+  if (touched) mark_coarse_rows(context, level, rows, false, *touched);
   pack_rows(context, hierarchy, l, rows);
   if (!coarse) return invert_last_level(context, hierarchy);
 
   if (!level.down.left.empty()) {
     if (partial) insert_neighbours(context, level.A, rows, level.down.reached);
-    weigh_columns(context, level, partial ? level.down.reached.items() : rows, touched);
+    weigh_columns(context, level, partial ? level.down.reached.items() : rows);
+    if (touched) mark_coarse_rows(context, level, level.down.reached.items(), true, *touched);
     if (partial) level.down.reached.clear(context);
   }
   const Items coarse_rows = touched ? touched->items() : all_rows(*coarse);
@@ -48,44 +60,30 @@ Smoothing smoothing_of(const Level& level, Side side) {
   return {{level.A, side}, level.down.aggregate.data(), level.down.damping};
 }
 
-void weigh_rows(Context& context, Level& level, Items rows, const ItemSet* touched) {
+void weigh_rows(Context& context, Level& level, Items rows) {
   const Smoothing smoothing = smoothing_of(level, Side::given);
-  const CsrView A = level.A;
   RowNorm* norm = level.norm.data();
   Weights* P = level.down.right.data();
-  const ItemSet::View set = touched ? touched->view() : ItemSet::View{};
-  collect(context, rows, A.shape(8), touched ? touched->list() : ListView{},
-          [=] ROOST_KERNEL(const Team& team, int i, Appender& list) {
-            const RowProfile profile = smoothing.links.profile(team, i);
-            if (team.leads())
-              norm[i] = {profile.diagonal + profile.rest, profile.diagonal > pinning_ratio * profile.rest};
-            if (!P) return;
-            const Weights before = P[i];
-            const Weights row = smoothing.weigh(team, i, before, profile);
-            // Other threads read only its columns, which stay the same.
-            if (team.leads()) P[i] = row;
-            if (!set.bits) return;
-            // A row of A enters the coarse rows of its own aggregates. A row of P also enters those of its neighbours'.
-            if (team.any(!row.same_as(before))) {
-              A.each(team, i, [&](int p) { insert_columns(P[A.column[p]], set, list); });
-            } else if (team.leads()) {
-              insert_columns(row, set, list);
-            }
-          });
+  bool* reweighed = level.down.reweighed.data();
+  for_each_row(context, rows, level.A.shape(8), [=] ROOST_KERNEL(const Team& team, int i) {
+    const RowProfile profile = smoothing.links.profile(team, i);
+    if (team.leads()) norm[i] = {profile.diagonal + profile.rest, profile.diagonal > pinning_ratio * profile.rest};
+    if (!P) return;
+    const Weights before = P[i];
+    const Weights row = smoothing.weigh(team, i, before, profile);
+    if (team.leads()) P[i] = row, reweighed[i] = !row.same_as(before);
+  });
 }
 
-void weigh_columns(Context& context, Level& level, Items rows, const ItemSet* touched) {
+void weigh_columns(Context& context, Level& level, Items rows) {
   const Smoothing smoothing = smoothing_of(level, Side::transposed);
   const Weights* P = level.down.right.data();
   Weights* left = level.down.left.data();
-  const ItemSet::View set = touched ? touched->view() : ItemSet::View{};
-  collect(context, rows, level.A.shape(), touched ? touched->list() : ListView{},
-          [=] ROOST_KERNEL(const Team& team, int i, Appender& list) {
-            const Weights row = smoothing.weigh(team, i, P[i], smoothing.links.profile(team, i));
-            if (!team.leads()) return;
-            if (set.bits && !row.same_as(left[i])) insert_columns(row, set, list);
-            left[i] = row;
-          });
+  bool* reweighed = level.down.reweighed.data();
+  for_each_row(context, rows, level.A.shape(), [=] ROOST_KERNEL(const Team& team, int i) {
+    const Weights row = smoothing.weigh(team, i, P[i], smoothing.links.profile(team, i));
+    if (team.leads()) reweighed[i] = !row.same_as(left[i]), left[i] = row;
+  });
 }
 
 void pack_rows(Context& context, const Hierarchy& hierarchy, int l, Items rows) {

@@ -35,7 +35,6 @@ class DeviceEngine final : public Engine {
     follow_products(changed);
     const Traits before = traits();
     system_.examine_changes(rows.everything);
-    system_.changed.clear(context_);
     if (traits() == before) return Change::values;
     drop_hierarchy();
     return Change::kind;

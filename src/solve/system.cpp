@@ -182,6 +182,7 @@ void System::examine_changes(bool everything) {
         if (old[check] >= 0) examine_row(team, old[check]);
       });
     }
+    changed.clear(context);
     witness = findings.read();
     // A flaw that these rows no longer show may still be in others.
     for (int check = 0; check < traits_checked; ++check) everything |= old[check] >= 0 && witness[check] < 0;

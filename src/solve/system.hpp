@@ -19,9 +19,10 @@ struct System {
 
   /// Takes the pattern and every value afresh, and examines them.
   void take_matrix();
-  /// Takes changed values. Unless everything changed, it lists the rows in `changed`, which the caller clears.
+  /// Takes changed values. Unless everything changed, it lists the rows in `changed`.
   void take_changes(ChangedRows rows);
-  /// After take_changes: brings the traits up to date, at a cost that follows the changes while they stay the same.
+  /// After take_changes: clears `changed`, and brings the traits up to date, at a cost that follows the changes while
+  /// they stay the same.
   void examine_changes(bool everything);
 };
 

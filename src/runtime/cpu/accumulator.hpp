@@ -16,7 +16,7 @@ namespace roost::detail::cpu {
 /// terms(team, share, row, sink) calls sink.add(column, term) for its share of the row's terms, and returns a
 /// function that makes a value of (column, sum). A sink says whether it `wants_values`, and whether it `wants_pattern`,
 /// which needs the terms that are zero too. A `serial` sink has the row to itself, and takes the column `cols` for a
-/// term that is not there, which spares the caller a branch.
+/// term that is not there, which spares the caller a branch. One that `merges` is described in cuda/row_tables.cuh.
 class Accumulator {
  public:
   Accumulator() = default;
@@ -63,7 +63,7 @@ class Accumulator {
 
  private:
   struct ValueSink {
-    static constexpr bool wants_values = true, wants_pattern = false, serial = true;
+    static constexpr bool wants_values = true, wants_pattern = false, serial = true, merges = false;
     std::int64_t* cell;
     void add(int column, std::int64_t term) const { cell[column] += term; }
     template <class Unit>

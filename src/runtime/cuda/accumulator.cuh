@@ -4,12 +4,12 @@
 // longest rows, an array in global memory with a cell for every column.
 #pragma once
 
-#include "runtime/backend.hpp"
+#include "runtime/cuda/row_tables.cuh"
 #include "runtime/row_pool.hpp"
 
 namespace roost::detail::gpu {
 
-inline constexpr int warp_cells = 128, block_cells = 2048, no_column = INT_MAX, too_long = -1;
+inline constexpr int warp_cells = 128, block_cells = 2048, too_long = -1;
 
 template <int Threads>
 struct HashedRows {
@@ -21,65 +21,12 @@ struct HashedRows {
   __device__ static int group() { return threadIdx.x / Threads; }
   __device__ static Share share() { return {static_cast<int>(threadIdx.x % Threads), Threads}; }
   __device__ static void sync() { Threads == warp_size ? __syncwarp() : __syncthreads(); }
-};
 
-struct ColumnSet {
-  static constexpr bool wants_values = false, wants_pattern = true, serial = false;
-  int* column;
-  int size;
-  int* overflowed;
-
-  [[nodiscard]] __device__ int home(int wanted) const { return __umulhi(wanted * 0x9E3779B1U, size); }
-
-  __device__ void add(int wanted, std::int64_t /*term*/) const {
-    for (int cell = home(wanted), probes = 1;; cell = (cell + 1) & (size - 1), ++probes) {
-      const int found = atomicCAS(column + cell, no_column, wanted);
-      if (found == wanted || found == no_column) break;
-      if (probes % 16 == 0 && overflowed && atomicOr(overflowed, probes > size) != 0) break;
-    }
+  template <class Terms, class Sink>
+  __device__ static auto sum_terms(const Terms& terms, int row, Sink sink) {
+    std::conditional_t<Threads == warp_size, Sink, Merging<Sink>> own(sink);
+    return terms(Team(warp_size), share(), row, own);
   }
-
-  /// The cell of a column that is in the set.
-  [[nodiscard]] __device__ int find(int wanted) const {
-    int cell = home(wanted);
-    while (column[cell] != wanted) cell = (cell + 1) & (size - 1);
-    return cell;
-  }
-};
-
-/// Shared memory has no 64-bit atomic add, so a cell is two 32-bit words with a carry.
-struct HashedSums {
-  static constexpr bool wants_values = true, wants_pattern = false, serial = false;
-  ColumnSet columns;
-  unsigned *low, *high;
-
-  __device__ void add(int to, std::int64_t term) const {
-    if (term == 0) return;
-    const int cell = columns.find(to);
-    const auto low_bits = static_cast<unsigned>(term);
-    const bool carry = atomicAdd(low + cell, low_bits) + low_bits < low_bits;
-    atomicAdd(high + cell, static_cast<unsigned>(term >> 32) + carry);
-  }
-  [[nodiscard]] __device__ std::int64_t sum(int of) const {
-    const int cell = columns.find(of);
-    return static_cast<std::int64_t>(std::uint64_t{high[cell]} << 32 | low[cell]);
-  }
-};
-
-template <bool WantsValues>
-struct DenseCells {
-  static constexpr bool wants_values = WantsValues, wants_pattern = !WantsValues, serial = false;
-  unsigned long long* cell;
-
-  __device__ void add(int to, std::int64_t term) const {
-    if (WantsValues) {
-      atomicAdd(cell + to, term);
-    } else {
-      cell[to] = 1;
-    }
-  }
-  /// Reads a cell, and leaves it zero.
-  [[nodiscard]] __device__ std::int64_t take(int of) const { return atomicExch(cell + of, 0); }
 };
 
 struct ValuesTarget {
@@ -102,8 +49,7 @@ __global__ void __launch_bounds__(HashedRows<Threads>::threads)
     for (int cell = share.index; cell < Rows::cells; cell += Threads) column[group][cell] = no_column;
     if (share.index == 0) count[group] = overflowed[group] = 0;
     Rows::sync();
-    ColumnSet set{column[group], Rows::cells, overflowed + group};
-    terms(Team(warp_size), share, row, set);
+    Rows::sum_terms(terms, row, ColumnSet{{}, column[group], Rows::cells, overflowed + group});
     Rows::sync();
     for (int cell = share.index; cell < Rows::cells; cell += Threads) {
       if (column[group][cell] != no_column) listed[group][atomicAdd(count + group, 1)] = column[group][cell];
@@ -138,17 +84,18 @@ __global__ void __launch_bounds__(HashedRows<Threads>::threads)
     if (end - first <= to.longer_than || end - first > Rows::longest) continue;
     // A sparse table has short probes.
     const int size = smaller(Rows::cells, 1 << (32 - __clz(larger(8 * (end - first) - 1, 31))));
-    HashedSums sums{{column[group], size}, low[group], high[group]};
+    const HashedSums table{{}, {{}, column[group], size}, {low[group], high[group]}};
     for (int cell = share.index; cell < size; cell += Threads) {
       column[group][cell] = no_column;
-      low[group][cell] = high[group][cell] = 0;
+      table.sums.clear(cell);
     }
     Rows::sync();
-    for (int p = first + share.index; p < end; p += Threads) sums.columns.add(to.column[p], 0);
+    for (int p = first + share.index; p < end; p += Threads) table.columns.add(to.column[p], 0);
     Rows::sync();
-    const auto unit = terms(Team(warp_size), share, row, sums);
+    const auto unit = Rows::sum_terms(terms, row, table);
     Rows::sync();
-    for (int p = first + share.index; p < end; p += Threads) to.value[p] = unit(to.column[p], sums.sum(to.column[p]));
+    for (int p = first + share.index; p < end; p += Threads)
+      to.value[p] = unit(to.column[p], table.sums[table.columns.find(to.column[p])]);
     Rows::sync();
   }
 }
@@ -158,7 +105,7 @@ __global__ void __launch_bounds__(block_size)
     dense_pattern_kernel(int rows, Terms terms, RowPool::View pool, int cols, unsigned long long* memory) {
   __shared__ int of_warp[block_warps], first;
   await_turn();
-  DenseCells<false> marks{memory + static_cast<std::size_t>(cols) * blockIdx.x};
+  DenseCells<false> marks{{}, memory + static_cast<std::size_t>(cols) * blockIdx.x};
   const Team warp(warp_size);
   const int w = threadIdx.x / warp_size, stretch = divide_up(cols, block_warps);
   const int begin = smaller(cols, w * stretch), end = smaller(cols, begin + stretch);
@@ -190,7 +137,7 @@ template <class Terms>
 __global__ void __launch_bounds__(block_size)
     dense_values_kernel(Items rows, Terms terms, ValuesTarget to, int cols, unsigned long long* memory) {
   await_turn();
-  DenseCells<true> sums{memory + static_cast<std::size_t>(cols) * blockIdx.x};
+  DenseCells<true> sums{{}, memory + static_cast<std::size_t>(cols) * blockIdx.x};
   const unsigned n = rows.size();
   for (unsigned k = blockIdx.x; k < n; k += gridDim.x) {
     const int row = rows[k];
@@ -252,8 +199,9 @@ class Accumulator {
     if (is_tiny()) {
       launch(context, hashed_values_kernel<large_block, Terms>, rows_, large_block, rows, terms, to);
     } else if (by_block_) {
-      launch(context, hashed_values_kernel<block_size, Terms>, block_rows(blocks_for(context, rows, block_size)),
-             block_size, rows, terms, to);
+      // Rows take long, so many blocks balance them better than one wave would.
+      const int blocks = block_rows(smaller(rows.bound, rows.count ? 4096 : INT_MAX));
+      launch(context, hashed_values_kernel<block_size, Terms>, blocks, block_size, rows, terms, to);
     }
     to.longer_than = HashedRows<block_size>::longest;
     if (dense_.empty()) return;
