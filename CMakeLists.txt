@@ -1,5 +1,6 @@
 cmake_minimum_required(VERSION 3.22)
-project(roost VERSION 0.1.0 LANGUAGES CXX)
+project(roost VERSION 0.1.0 LANGUAGES CXX
+        DESCRIPTION "Solves a sparse system, changes some of its values, and solves again")
 
 include(CMakeDependentOption)
 option(ROOST_CUDA "Build the CUDA back end if nvcc is found" ON)
@@ -31,6 +32,7 @@ include(cmake/dependencies.cmake)
 
 add_subdirectory(src)
 add_subdirectory(src/io)
+add_subdirectory(src/c)
 if(ROOST_PROGRAMS)
   add_subdirectory(src/workloads)
   add_subdirectory(cli)

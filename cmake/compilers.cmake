@@ -30,3 +30,9 @@ function(roost_compile_options target)
       $<$<COMPILE_LANGUAGE:CXX>:-Werror> $<$<COMPILE_LANGUAGE:CUDA>:-Werror=all-warnings>)
   endif()
 endfunction()
+
+# For a shared library that holds Roost's static ones. Hiding their symbols keeps its CUDA runtime apart from any other
+# in the process.
+function(roost_embed_libraries target)
+  target_link_options(${target} PRIVATE LINKER:--exclude-libs,ALL LINKER:--as-needed)
+endfunction()
