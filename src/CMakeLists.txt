@@ -16,7 +16,7 @@ add_library(roost::roost ALIAS roost)
 set_target_properties(roost PROPERTIES POSITION_INDEPENDENT_CODE ON)
 target_compile_features(roost PUBLIC cxx_std_20)
 target_include_directories(roost PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> PRIVATE .)
-target_link_libraries(roost PRIVATE OpenMP::OpenMP_CXX Eigen3::Eigen)
+target_link_libraries(roost PRIVATE OpenMP::OpenMP_CXX $<BUILD_INTERFACE:Eigen3::Eigen>)
 target_compile_options(roost PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-fno-math-errno>
   # Jamming two diagonals into one loop stops GCC from vectorising it.
   $<$<COMPILE_LANG_AND_ID:CXX,GNU>:--param=unroll-jam-max-unroll=0>)

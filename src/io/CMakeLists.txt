@@ -2,6 +2,8 @@ add_library(roost_io STATIC
   changes.cpp entries.cpp history_plot.cpp input_file.cpp matrix_market.cpp matrix_market_header.cpp npy.cpp npz.cpp
   output_file.cpp read.cpp real_form.cpp summary.cpp text_vectors.cpp words.cpp write.cpp)
 add_library(roost::io ALIAS roost_io)
+set_target_properties(roost_io PROPERTIES POSITION_INDEPENDENT_CODE ON)
 target_include_directories(roost_io PRIVATE ${PROJECT_SOURCE_DIR}/src)
-target_link_libraries(roost_io PUBLIC roost PRIVATE OpenMP::OpenMP_CXX ZLIB::ZLIB roost_zip fmt::fmt-header-only)
+target_link_libraries(roost_io PUBLIC roost PRIVATE OpenMP::OpenMP_CXX ZLIB::ZLIB
+                      $<BUILD_INTERFACE:roost_zip> $<BUILD_INTERFACE:fmt::fmt-header-only>)
 roost_compile_options(roost_io)
