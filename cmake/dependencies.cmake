@@ -35,7 +35,7 @@ endfunction()
 
 find_package(OpenMP REQUIRED COMPONENTS CXX)
 roost_find(Eigen3 3.4 https://gitlab.com/libeigen/eigen.git 3.4.0 HEADERS Eigen3::Eigen .)
-roost_find(fmt 9 https://github.com/fmtlib/fmt.git 10.2.1 OPTIONS FMT_SYSTEM_HEADERS=ON)
+roost_find(fmt 9 https://github.com/fmtlib/fmt.git 10.2.1 OPTIONS FMT_SYSTEM_HEADERS=ON FMT_INSTALL=OFF)
 
 # Fetched libzip looks for an installed zlib, so zlib has to come from the system.
 find_package(ZLIB REQUIRED)
@@ -59,6 +59,12 @@ if(ROOST_PROGRAMS)
   roost_find(CLI11 2.1 https://github.com/CLIUtils/CLI11.git v2.4.2 HEADERS CLI11::CLI11 include)
   roost_find(nlohmann_json 3.10 https://github.com/nlohmann/json.git v3.11.3
              HEADERS nlohmann_json::nlohmann_json single_include)
+endif()
+if(ROOST_PYTHON)
+  find_package(Python 3.10 REQUIRED COMPONENTS Interpreter Development.Module OPTIONAL_COMPONENTS Development.SABIModule)
+  execute_process(COMMAND ${Python_EXECUTABLE} -m nanobind --cmake_dir OUTPUT_VARIABLE nanobind_ROOT
+                  OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
+  find_package(nanobind 3.1 CONFIG REQUIRED)
 endif()
 if(ROOST_TESTS)
   find_package(GTest 1.11 QUIET CONFIG)

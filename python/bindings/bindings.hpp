@@ -1,0 +1,67 @@
+// What the parts of the roost._core module share.
+//
+// A solve holds its device's lock while it takes the GIL to look for Ctrl-C. So nothing may wait for a device while
+// holding the GIL: every call into Roost, and every destructor that frees device memory, releases it first.
+#pragma once
+
+#include <optional>
+#include <utility>
+
+#include "arrays.hpp"
+#include "roost/roost.hpp"
+
+namespace roost::python {
+
+/// Throws if this thread is inside a solve, as a progress callback or a signal handler is.
+void refuse_during_solve();
+
+/// Spans a call into Roost.
+class WithoutGil {
+ public:
+  WithoutGil() { refuse_during_solve(); }
+
+ private:
+  nb::gil_scoped_release release_;
+};
+
+template <class F>
+auto without_gil(F call) {
+  const WithoutGil guard;
+  return call();
+}
+
+/// Holds an object for Python, and destroys it without the GIL.
+template <class T>
+class Held {
+ public:
+  explicit Held(T object) : object_(std::move(object)) {}
+  Held(const Held&) = delete;
+  Held& operator=(const Held&) = delete;
+  ~Held() {
+    const nb::gil_scoped_release release;
+    object_.reset();
+  }
+
+  T& operator*() { return *object_; }
+  T* operator->() { return &*object_; }
+
+ private:
+  std::optional<T> object_;
+};
+
+/// The enumerator, up to `last`, that `name` calls `word`.
+template <class Enum>
+Enum enumerator_named(std::string_view word, Enum last, const std::string& argument) {
+  std::string choices;
+  for (int k = 0; k <= static_cast<int>(last); ++k) {
+    if (name(static_cast<Enum>(k)) == word) return static_cast<Enum>(k);
+    choices.append(k == 0 ? "" : ", ").append(name(static_cast<Enum>(k)));
+  }
+  throw InputError(argument + " is '" + std::string(word) + "', but must be one of " + choices);
+}
+
+void bind_device(nb::module_& module);
+void bind_matrix(nb::module_& module);
+void bind_solver(nb::module_& module);
+
+}  // namespace roost::python

@@ -1,0 +1,133 @@
+"""Solves A x = b again and again while A's values change."""
+
+from collections.abc import Callable
+from typing import Any, Literal
+
+import numpy as np
+from scipy.sparse.linalg import LinearOperator
+
+from . import _core
+from ._arrays import Argument, vector
+from ._device import Device
+from ._errors import InputError, SolveError
+from ._libraries import Array
+from ._matrix import Matrix
+from ._report import Plan, Report
+
+Method = Literal["automatic", "cg", "bicgstab", "gmres", "direct"]
+
+
+class Solver:
+    """Solves A x = b for a square matrix, again and again while its values change.
+
+    The first solve builds a multigrid preconditioner; later ones refresh the part of it that the changes reach.
+
+    Args:
+        A: a Matrix, which the solver shares, or anything that makes one, which it copies.
+        device: where that copy goes; see Matrix.
+        tolerance: the relative residual to reach; 1e-8 by default.
+        max_iterations: the limit for each solve; 1000 by default.
+        method: by default it is chosen from the values, and changed when it stalls.
+        raise_on_failure: if false, a failed solve returns its best x, and only `report` tells.
+        progress: called with the iteration and the residual after each iteration. Returning False ends the solve as
+            "not_converged". It may not call Roost.
+    """
+
+    report: Report | None
+    """The details of the last solve."""
+
+    def __init__(
+        self,
+        A: Any,
+        device: Device | str | None = None,
+        *,
+        tolerance: float | None = None,
+        max_iterations: int | None = None,
+        method: Method = "automatic",
+        raise_on_failure: bool = True,
+        progress: Callable[[int, float], bool | None] | None = None,
+    ) -> None:
+        if isinstance(A, Matrix) and device is not None:
+            raise InputError(f"the Matrix is already on {A.device.name}; leave out the device")
+        self._matrix = A if isinstance(A, Matrix) else Matrix(A, device)
+        self._core = _core.Solver(self._matrix._core, tolerance, max_iterations, method)
+        self._raise_on_failure = raise_on_failure
+        self._progress = progress
+        self.report = None
+
+    @property
+    def matrix(self) -> Matrix:
+        """The matrix, whose values may be changed between solves."""
+        return self._matrix
+
+    def solve(
+        self,
+        b: Array,
+        *,
+        guess: Array | None = None,
+        tolerance: float | None = None,
+        max_iterations: int | None = None,
+        transpose: bool = False,
+    ) -> Array:
+        """Returns x as a new array of b's library, device and shape: float32 if b is, and otherwise float64.
+
+        Args:
+            b: of shape (n,), or (n, k) for k right-hand sides.
+            guess: where to start, shaped as b. The default is the best combination of this solver's earlier answers.
+            tolerance, max_iterations: for this call only.
+            transpose: solve Aᵀ x = b.
+
+        Raises:
+            SolveError: there is no answer, or none was found.
+        """
+        device, n = self._matrix.device, self._matrix.shape[0]
+        given = Argument("b", b)
+        if len(given.shape) not in (1, 2) or given.shape[0] != n or (n > 0 and given.size == 0):
+            raise InputError(f"b has shape {given.shape}, but must have shape ({n},) or ({n}, k) with k > 0")
+        start = Argument("guess", np.empty(0) if guess is None else guess)
+        if guess is not None and start.shape != given.shape:
+            raise InputError(f"guess has shape {start.shape}, but b has shape {given.shape}")
+
+        rhs, first = _by_columns(given).values(device), _by_columns(start).values(device)
+        x, fields = given.result(
+            device,
+            given.size,
+            lambda out: self._core.solve(rhs, out, first, tolerance, max_iterations, bool(transpose), self._progress),
+        )
+        if len(given.shape) == 2:
+            x = x.reshape(given.shape[::-1]).T
+        self.report = report = Report(**fields)
+        if self._raise_on_failure and not report.ok:
+            raise SolveError(report, x)
+        return x
+
+    def plan(self) -> Plan:
+        """Brings the preconditioner up to date, as a solve would, and describes it."""
+        return Plan(*self._core.plan())
+
+    def precondition(self, r: Array) -> Array:
+        """Approximates A⁻¹ r by one multigrid cycle: a fixed linear operator until A changes, symmetric if A is."""
+        device, given = self._matrix.device, vector("r", r)
+        values = given.values(device)
+        return given.result(device, given.size, lambda z: self._core.precondition(values, z))[0]
+
+    def preconditioner(self) -> LinearOperator:
+        """`precondition` as the `M` of SciPy's iterative methods. It follows later changes to the matrix."""
+
+        def apply(r: Array) -> Array:
+            return self.precondition(np.ravel(r).astype(np.float64, casting="same_kind", copy=False))
+
+        def apply_transpose(r: Array) -> Array:
+            if not self.plan().symmetric:
+                raise NotImplementedError("the preconditioner of an unsymmetric matrix has no transpose; use bicgstab")
+            return apply(r)
+
+        return LinearOperator(self._matrix.shape, matvec=apply, rmatvec=apply_transpose, dtype=np.float64)
+
+    def __repr__(self) -> str:
+        return f"<roost.Solver for {self._matrix!r}>"
+
+
+def _by_columns(argument: Argument) -> Argument:
+    """Roost takes columns one after another."""
+    return Argument(argument.name, argument.array.T) if len(argument.shape) == 2 else argument
