@@ -97,7 +97,7 @@ enum { ROOST_AUTOMATIC = 0, ROOST_CG = 1, ROOST_BICGSTAB = 2, ROOST_GMRES = 3, R
 typedef struct roost_report {
   int32_t method;         /* the one that gave x */
   int32_t iterations;     /* of the worst right-hand side, as the residuals are */
-  int64_t changed;        /* values changed since this solver's last solve */
+  int64_t changed;        /* values changed since this solver was made or last used */
   double residual;        /* |b - A x| / |b|; above the tolerance on success only if rounding allows no better */
   double scaled_residual; /* the same, with each row divided by its l1 norm */
   double update_ms;       /* spent in the calls that changed values */

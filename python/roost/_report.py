@@ -24,7 +24,7 @@ class Report:
     preparation: str
     """What was done to the preconditioner: "none", "built", "refreshed" or "rebuilt"."""
     changed: int
-    """The number of values changed since this solver's last solve."""
+    """The number of values changed since this solver was made or last used."""
     update_ms: float
     """Spent in the calls that changed them."""
     refresh_ms: float
