@@ -46,8 +46,13 @@ void Staging::upload(char* to, const char* from, std::size_t bytes, cudaStream_t
   for (std::size_t at = 0; at < bytes; at += step, ++turn_) {
     const std::size_t size = std::min(step, bytes - at);
     char* chunk = await(turn_);
-    in_pieces(size,
-              [=](std::size_t first, std::size_t count) { write_through(chunk + first, from + at + first, count); });
+    if (step == chunk_bytes) {
+      // A long transfer is bound by the cores, whose memcpy is the faster way to read.
+      parallel_copy(chunk, from + at, size);
+    } else {
+      in_pieces(size,
+                [=](std::size_t first, std::size_t count) { write_through(chunk + first, from + at + first, count); });
+    }
     send(turn_, to + at, chunk, size, stream);
   }
 }
