@@ -35,6 +35,7 @@ class Accumulator {
     const Buffer<int> found(context, size());
 #pragma omp parallel for schedule(dynamic, rows_ / 256 + 1) num_threads(threads_) if (rows_ > 16)
     for (int row = 0; row < rows_; ++row) {
+      if (load_shared(to.used) > static_cast<unsigned>(most_entries)) continue;
       int* begin = found.data() + own_part();
       PatternSink sink{{cells_.data() + own_part()}, last_row.data() + own_part(), begin, row + 1};
       sink.last_row[cols_] = sink.mark;

@@ -22,9 +22,9 @@ __device__ __forceinline__ Pack<K> sum_diagonals(const DiagonalsView<T>& A, int 
 
 /// The first `Leading` diagonals are unrolled, so that their offsets are constants of the kernel.
 template <int Leading, int N, class T, int K, class F>
-__global__ void __launch_bounds__(block_size, K > 1   ? 3
-                                              : N > 1 ? 6
-                                                      : 8)
+__global__ void __launch_bounds__(block_size, resident_blocks(K > 1   ? 3
+                                                              : N > 1 ? 6
+                                                                      : 8))
     diagonals_kernel(const __grid_constant__ DiagonalsView<T> A, Operands<K> in, Sweep sweep, double* partials,
                      F epilogue) {
   await_turn();

@@ -11,6 +11,18 @@ namespace roost::detail::gpu {
 inline constexpr int warp_size = 32, block_size = 256, block_warps = block_size / warp_size;
 inline constexpr unsigned whole_warp = ~0U;
 
+/// For __launch_bounds__: this many blocks on a multiprocessor, or as many as it can hold.
+constexpr int resident_blocks(int wanted) {
+#if __CUDA_ARCH__ == 800 || __CUDA_ARCH__ == 900 || __CUDA_ARCH__ == 1000 || __CUDA_ARCH__ == 1030
+  constexpr int most_threads = 2048;
+#elif __CUDA_ARCH__ > 800
+  constexpr int most_threads = 1536;
+#else
+  constexpr int most_threads = 1024;
+#endif
+  return wanted < most_threads / block_size ? wanted : most_threads / block_size;
+}
+
 /// Every kernel calls this first. It waits for the kernel before, and lets the next one be scheduled meanwhile.
 __device__ __forceinline__ void await_turn() {
 #if __CUDA_ARCH__ >= 900

@@ -61,9 +61,9 @@ struct LaneWalk {
 /// Plain leaves out all that most large matrices do not need, for the sake of registers: several lanes to a row, tails
 /// and wide slices.
 template <bool Precise, bool Plain, int N, int K, class F>
-__global__ void __launch_bounds__(block_size, K > 1              ? 3
-                                              : N > 0 && Precise ? 5
-                                                                 : 6)
+__global__ void __launch_bounds__(block_size, resident_blocks(K > 1              ? 3
+                                                              : N > 0 && Precise ? 5
+                                                                                 : 6))
     slices_kernel(const __grid_constant__ SlicesView A, int slices, Operands<K> in, Sweep sweep, double* partials,
                   F epilogue) {
   Sums<N ? N : 1> sums{};
