@@ -87,6 +87,13 @@ bool Path::can_afford(double operations) {
   return (asked_for || direct_cost_->operations <= operations) && direct_cost_->bytes <= std::min(memory, 12.0 * 2e9);
 }
 
+void Path::start_over() {
+  rung_ = first_rung();
+  factorisation_ = Factorisation::ldlt;
+  factors_are_current_ = false;
+  if (rung_ == Rung::direct && wanted_ == Method::automatic && !can_afford(most_operations)) rung_ = Rung::usual;
+}
+
 void Path::prepare(Report& report) {
   const Stopwatch watch;
   const Change change = engine_->follow();
@@ -98,9 +105,7 @@ void Path::prepare(Report& report) {
   }
   if (change == Change::values && built_) policy_.note_refresh();
   if (change == Change::kind || (change == Change::values && rung_ != first_rung() && --changes_to_retry_ <= 0)) {
-    rung_ = first_rung();
-    factorisation_ = Factorisation::ldlt;
-    if (rung_ == Rung::direct && wanted_ == Method::automatic && !can_afford(most_operations)) rung_ = Rung::usual;
+    start_over();
   }
   if (policy_.is_due()) built_.reset();
   note_preparation(report, change == Change::values ? Preparation::refreshed : Preparation::none, watch);
@@ -246,6 +251,7 @@ void Path::solve(Values b, Output x, Values guess, const SolverOptions& options,
   report.status = Status::converged;
   const int columns = static_cast<int>(b.size() / size_.rows);
   bool cancelled = false;
+  bool hopeless = false;
   for (int first = 0; first < columns;) {
     // Two columns go faster one by one than in a batch with two idle lanes.
     const int count = rung_ == Rung::gmres || columns - first < 3 ? 1 : std::min(columns - first, batch_size);
@@ -255,11 +261,14 @@ void Path::solve(Values b, Output x, Values guess, const SolverOptions& options,
     const std::optional<Outcome> outcome = solve_batch(run, report);
     if (!outcome) continue;
     engine_->finish(x, is_success(*outcome));
+    hopeless |= outcome == Outcome::stalled || outcome == Outcome::singular;
     cancelled |= outcome == Outcome::cancelled;
     summarise(run, cancelled ? Outcome::cancelled : *outcome, wanted_ == Method::automatic, report);
     first += count;
   }
   report.method = method();
+  // The slower methods did not help, so the next b need not pay for them.
+  if (hopeless && rung_ != first_rung()) start_over();
 }
 
 void Path::precondition(Values r, Output z) {

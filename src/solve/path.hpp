@@ -35,6 +35,7 @@ class Path {
   [[nodiscard]] Rung first_rung() const;
   [[nodiscard]] Method method() const;
   [[nodiscard]] Patience patience(const Run& run) const;
+  void start_over();
   void equip(Report& report);
   /// Returns nothing if the batch must be solved again, a column at a time.
   std::optional<Outcome> solve_batch(Run& run, Report& report);

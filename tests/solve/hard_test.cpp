@@ -113,7 +113,7 @@ TEST_P(HardSystem, SingularWithBOutsideTheRange) {
   Vector x(n);
   Solver solver(Matrix(arrays_of(floating_grid()), device()));
   EXPECT_TRUE(refuses<SolveError>([&] { solver.solve(Vector(n, 1), x); }, {"no_solution", "singular"}));
-  solve_and_check(solver, floating_grid(), times(floating_grid(), random_vector(n)));
+  EXPECT_EQ(name(solve_and_check(solver, floating_grid(), times(floating_grid(), random_vector(n))).method), "cg");
 }
 
 TEST_P(HardSystem, AToleranceBeyondDoublePrecisionEndsAtTheRoundingLimit) {
