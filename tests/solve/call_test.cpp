@@ -126,7 +126,10 @@ TEST_P(SolveCall, AnIterationLimitFailsAndKeepsTheIterate) {
 TEST_P(SolveCall, ProgressCanCancel) {
   const Sparse A = grounded_grid(60);
   int calls = 0;
-  const auto progress = [&](const Progress& now) { return now.iteration == ++calls && calls < 3; };
+  const auto progress = [&](const Progress& now) {
+    EXPECT_EQ(now.iteration, ++calls);
+    return calls < 3;
+  };
   Solver solver(Matrix(arrays_of(A), device()), {.progress = progress});
   Vector x = random_vector(A.rows());
   EXPECT_TRUE(refuses<SolveError>([&] { solver.solve(x, x); }, {"callback"}));
