@@ -34,6 +34,7 @@ struct Traits {
   bool symmetric = true;
   /// The same, once the unknowns of identity rows are known. Conjugate gradients need no more.
   bool acts_symmetric = true;
+  /// In a row that is not empty. Smoothing fails there.
   bool zero_diagonal = false;
 
   bool operator==(const Traits&) const = default;

@@ -27,7 +27,7 @@ struct RowExaminer {
   [[nodiscard]] ROOST_KERNEL int flaws(int i, int p) const {
     const int j = A.column[p];
     const double a = A.value[p];
-    if (j == i) return int{a == 0} << zero_diagonal;
+    if (j == i) return int{a == 0 && !is_identity_row(i)} << zero_diagonal;
     const int q = A.find(j, i);
     const double mirror = q < 0 ? 0 : A.value[q];
     const int absent = int{q < 0} << incomplete;

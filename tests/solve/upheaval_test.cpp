@@ -29,7 +29,7 @@ class Upheaval : public OnDevice {
     const Vector b = times(after, random_vector(n, 2));
     const Report fresh = solve_and_check(device(), after, b);
     const Report report = solve_and_check(solver, after, b);
-    EXPECT_EQ(name(report.method), name(fresh.method));
+    EXPECT_EQ(name(report.method), "cg");
     // A build is worth about 30 iterations, and the fresh solver paid for one.
     EXPECT_LE(report.iterations, 2 * fresh.iterations + 30);
   }
