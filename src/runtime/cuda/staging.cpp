@@ -16,6 +16,8 @@ void write_through(char* to, const char* from, std::size_t bytes) {
   std::size_t at = 0;
 #ifdef __SSE2__
   for (; at + sizeof(__m128i) <= bytes; at += sizeof(__m128i)) {
+    // The hardware's prefetch stops at each page.
+    if (at % 64 == 0 && at + 4096 < bytes) _mm_prefetch(from + at + 4096, _MM_HINT_T1);
     _mm_stream_si128(reinterpret_cast<__m128i*>(to + at), _mm_loadu_si128(reinterpret_cast<const __m128i*>(from + at)));
   }
   _mm_sfence();
@@ -46,13 +48,8 @@ void Staging::upload(char* to, const char* from, std::size_t bytes, cudaStream_t
   for (std::size_t at = 0; at < bytes; at += step, ++turn_) {
     const std::size_t size = std::min(step, bytes - at);
     char* chunk = await(turn_);
-    if (step == chunk_bytes) {
-      // A long transfer is bound by the cores, whose memcpy is the faster way to read.
-      parallel_copy(chunk, from + at, size);
-    } else {
-      in_pieces(size,
-                [=](std::size_t first, std::size_t count) { write_through(chunk + first, from + at + first, count); });
-    }
+    in_pieces(size,
+              [=](std::size_t first, std::size_t count) { write_through(chunk + first, from + at + first, count); });
     send(turn_, to + at, chunk, size, stream);
   }
 }
