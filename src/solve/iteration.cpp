@@ -27,10 +27,10 @@ bool Run::record(const Residuals& now) {
   return !progress || progress({iterations, history.back()});
 }
 
-bool is_at_rounding_limit(Engine& engine, const Run& run, double below) {
+bool is_at_rounding_limit(Engine& engine, const Run& run) {
   for (int k = 0; k < run.columns; ++k) {
     const double residual = run.residuals[k].worst();
-    if (residual > run.tolerance && !(residual < below && engine.is_at_rounding_limit(k))) return false;
+    if (residual > run.tolerance && !(residual < 1e-2 && engine.is_at_rounding_limit(k))) return false;
   }
   return true;
 }

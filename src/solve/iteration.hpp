@@ -34,7 +34,7 @@ struct Patience {
 /// The run's residuals may be estimates on entry.
 Outcome iterate(Engine& engine, Method method, Run& run, Patience patience);
 
-/// After `verify`: whether each column has converged or, with a residual under `below`, is at the rounding limit.
-bool is_at_rounding_limit(Engine& engine, const Run& run, double below = 1e-2);
+/// After `verify`: whether each column has converged or, with a residual under 1e-2, is at the rounding limit.
+bool is_at_rounding_limit(Engine& engine, const Run& run);
 
 }  // namespace roost::detail
