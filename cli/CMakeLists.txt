@@ -1,5 +1,5 @@
-add_executable(roost_cli demo.cpp devices.cpp info.cpp interrupt.cpp main.cpp print.cpp solve.cpp solve_series.cpp
-                         status_line.cpp)
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_executable(roost_cli ${sources})
 set_target_properties(roost_cli PROPERTIES OUTPUT_NAME roost)
 target_compile_definitions(roost_cli PRIVATE ROOST_VERSION="${PROJECT_VERSION}")
 find_package(Threads REQUIRED)

@@ -6,8 +6,8 @@ foreach(module IN LISTS modules)
   file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/roost/${module} ${package}/${module} SYMBOLIC)
 endforeach()
 
-nanobind_add_module(roost_python STABLE_ABI NB_SUPPRESS_WARNINGS
-  bindings/device.cpp bindings/matrix.cpp bindings/module.cpp bindings/solver.cpp)
+file(GLOB bindings CONFIGURE_DEPENDS bindings/*.cpp)
+nanobind_add_module(roost_python STABLE_ABI NB_SUPPRESS_WARNINGS ${bindings})
 set_target_properties(roost_python PROPERTIES OUTPUT_NAME _core LIBRARY_OUTPUT_DIRECTORY ${package})
 target_compile_definitions(roost_python PRIVATE ROOST_VERSION="${PROJECT_VERSION}")
 target_link_libraries(roost_python PRIVATE roost_io)

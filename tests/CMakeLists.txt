@@ -6,11 +6,13 @@ target_link_libraries(roost_tests PRIVATE roost roost_c roost_io roost_workloads
 add_dependencies(roost_tests roost_cli time_stepping)
 roost_compile_options(roost_tests)
 # Tests spend their time in the library, and compile in half the time this way.
-target_compile_options(roost_tests PRIVATE -O0)
+target_compile_options(roost_tests PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-O0>)
 
 set_source_files_properties(support/files.cpp PROPERTIES
   COMPILE_DEFINITIONS ROOST_DEFAULT_DATA="${PROJECT_SOURCE_DIR}/../shared/data")
 if(ROOST_HAS_CUDA)
+  file(GLOB kernel_tests CONFIGURE_DEPENDS */*_test.cu)
+  target_sources(roost_tests PRIVATE ${kernel_tests})
   set_source_files_properties(support/placed.cpp PROPERTIES COMPILE_DEFINITIONS ROOST_TEST_CUDA)
   target_link_libraries(roost_tests PRIVATE CUDA::cudart_static)
 endif()

@@ -63,5 +63,9 @@ Enum enumerator_named(std::string_view word, Enum last, const std::string& argum
 void bind_device(nb::module_& module);
 void bind_matrix(nb::module_& module);
 void bind_solver(nb::module_& module);
+void bind_sample(nb::module_& module);
+void bind_circle(nb::module_& module);
+void bind_compare(nb::module_& module);
+void bind_logic(nb::module_& module);
 
 }  // namespace roost::python

@@ -34,4 +34,8 @@ NB_MODULE(_core, module) {
   bind_device(module);
   bind_matrix(module);
   bind_solver(module);
+  bind_sample(module);
+  bind_circle(module);
+  bind_compare(module);
+  bind_logic(module);
 }

@@ -9,11 +9,15 @@
 """
 
 from . import _core
+from ._circle import *  # noqa: F403
+from ._compare import *  # noqa: F403
 from ._device import Device, DeviceInfo, MemoryUse, devices
 from ._errors import DeviceError, Error, InputError, OutOfMemoryError, SolveError
+from ._logic import *  # noqa: F403
 from ._matrix import Matrix, Runs
 from ._one_call import solve
 from ._report import Plan, Report
+from ._sample import *  # noqa: F403
 from ._solver import Solver
 from ._sparse import SparseArrays, coo, csc, csr
 

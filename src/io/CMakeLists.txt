@@ -1,6 +1,5 @@
-add_library(roost_io STATIC
-  changes.cpp entries.cpp history_plot.cpp input_file.cpp matrix_market.cpp matrix_market_header.cpp npy.cpp npz.cpp
-  output_file.cpp read.cpp real_form.cpp summary.cpp text_vectors.cpp words.cpp write.cpp)
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_library(roost_io STATIC ${sources})
 add_library(roost::io ALIAS roost_io)
 set_target_properties(roost_io PROPERTIES POSITION_INDEPENDENT_CODE ON)
 target_include_directories(roost_io PRIVATE ${PROJECT_SOURCE_DIR}/src)

@@ -1,0 +1,3 @@
+#include "bindings.hpp"
+
+void roost::python::bind_compare(nb::module_& /*module*/) {}

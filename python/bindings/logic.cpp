@@ -1,0 +1,3 @@
+#include "bindings.hpp"
+
+void roost::python::bind_logic(nb::module_& /*module*/) {}
