@@ -39,7 +39,14 @@ class Device {
   /// The GPU with this index. Throws DeviceError, with the reason, if it cannot be used.
   static Device cuda(int index = 0, const DeviceOptions& options = {});
 
+  /// The same CPU or GPU, with a stream, a pool and a `memory_limit` of its own.
+  [[nodiscard]] Device another() const;
+
   [[nodiscard]] bool is_gpu() const;
+  /// CUDA's number for the GPU, or -1 for the CPU.
+  [[nodiscard]] int index() const { return index_; }
+  /// The `cudaStream_t` that Roost works on, or null for the CPU. Later calls on this device follow what is put there.
+  [[nodiscard]] void* stream() const { return stream_; }
   /// "cpu" or "cuda:N".
   [[nodiscard]] std::string name() const;
   [[nodiscard]] MemoryUse memory() const;
@@ -49,8 +56,12 @@ class Device {
   [[nodiscard]] const std::shared_ptr<detail::Context>& context() const { return context_; }
 
  private:
-  explicit Device(std::shared_ptr<detail::Context> context) : context_(std::move(context)) {}
+  Device(int index, std::shared_ptr<detail::Context> context, std::size_t memory_limit);
+
   std::shared_ptr<detail::Context> context_;
+  int index_;
+  void* stream_;
+  std::size_t memory_limit_;
 };
 
 struct DeviceInfo {

@@ -1,6 +1,7 @@
 #include "roost/device.hpp"
 
 #include "roost/error.hpp"
+#include "runtime/callers_kernels.hpp"
 #include "runtime/context.hpp"
 
 namespace roost {
@@ -14,12 +15,20 @@ std::shared_ptr<Context> open(int /*index*/, const DeviceOptions& /*options*/) {
 }  // namespace detail::gpu
 #endif
 
+Device::Device(int index, std::shared_ptr<detail::Context> context, std::size_t memory_limit)
+    : context_(std::move(context)),
+      index_(index),
+      stream_(ROOST_DISPATCH(*context_, stream_of(*context_))),
+      memory_limit_(memory_limit) {}
+
 Device Device::cpu(const DeviceOptions& options) {
   if (options.stream != nullptr) throw InputError("a CUDA stream was given for the CPU; leave it out, or use a GPU");
-  return Device(detail::cpu::open(options));
+  return {-1, detail::cpu::open(options), options.memory_limit};
 }
 
-Device Device::cuda(int index, const DeviceOptions& options) { return Device(detail::gpu::open(index, options)); }
+Device Device::cuda(int index, const DeviceOptions& options) {
+  return {index, detail::gpu::open(index, options), options.memory_limit};
+}
 
 Device Device::best(const DeviceOptions& options) {
   const std::vector<DeviceInfo> gpus = detail::gpu::describe();
@@ -27,6 +36,11 @@ Device Device::best(const DeviceOptions& options) {
     if (gpus[index].usable) return cuda(static_cast<int>(index), options);
   }
   return cpu(options);
+}
+
+Device Device::another() const {
+  const DeviceOptions options{.memory_limit = memory_limit_};
+  return is_gpu() ? cuda(index_, options) : cpu(options);
 }
 
 bool Device::is_gpu() const { return context_->is_gpu(); }
