@@ -27,6 +27,36 @@ std::string_view after_key(std::string_view header, std::string_view key) {
   return header.substr(value);
 }
 
+void parse_type(std::string_view type, NpyHeader& header) {
+  type = type.substr(1, type.find(type.front(), 1) - 1);
+  constexpr std::array<std::string_view, 13> numbers{"f8", "f4", "c16", "c8", "i8", "i4", "i2",
+                                                     "i1", "u8", "u4",  "u2", "u1", "b1"};
+  const bool is_text = type.size() == 3 && (type[1] == 'S' || type[1] == 'U');
+  if (type.size() < 3 || (!is_text && std::ranges::find(numbers, type.substr(1)) == numbers.end())) {
+    throw BadLine(fmt::format("the type {} is not supported; save the array with .astype(float)", quote(type)));
+  }
+  header.big_endian = type[0] == '>';
+  header.kind = type[1];
+  header.item_bytes = static_cast<int>(whole_number(type.substr(2), "item size", 1, 16)) * (header.kind == 'U' ? 4 : 1);
+}
+
+void parse_shape(std::string_view tuple, NpyHeader& header) {
+  constexpr std::int64_t most = std::int64_t{1} << 40;
+  std::string lengths(tuple.substr(1, tuple.find(')') - 1));
+  std::ranges::replace_if(lengths, [](char c) { return c == ',' || c == 'L'; }, ' ');  // Python 2 wrote 3L
+  for (Words words(lengths); !words.done();) {
+    const std::int64_t length = header.shape.emplace_back(words.whole("length", 0, most));
+    if (length > 0 && header.size > most / length) throw BadLine(fmt::format("the shape is past {} values", most));
+    header.size *= length;
+  }
+}
+
+std::string take(const ByteSource& source, std::size_t bytes, const std::string& place, std::string_view what) {
+  std::string data = read_bytes(source, bytes);
+  if (data.size() < bytes) refuse(place, "it ends after {} of the {} bytes of its {}", data.size(), bytes, what);
+  return data;
+}
+
 }  // namespace
 
 std::string read_bytes(const ByteSource& source, std::size_t bytes) {
@@ -42,74 +72,58 @@ std::string read_bytes(const ByteSource& source, std::size_t bytes) {
   return data;
 }
 
-NpyArray::NpyArray(const ByteSource& source, std::string place) : place_(std::move(place)) {
-  const auto take = [&](std::size_t bytes, std::string_view what) {
-    std::string data = read_bytes(source, bytes);
-    if (data.size() < bytes) refuse(place_, "it ends after {} of the {} bytes of its {}", data.size(), bytes, what);
-    return data;
-  };
-  const std::string start = take(npy_magic.size() + 2, "signature");
+NpyHeader read_npy_header(const ByteSource& source, const std::string& place) {
+  const std::string start = take(source, npy_magic.size() + 2, place, "signature");
   const int version = static_cast<unsigned char>(start[npy_magic.size()]);
-  if (!start.starts_with(npy_magic) || version < 1 || version > 3) refuse(place_, "it is not .npy of version 1 to 3");
-  const std::string header = take(to_integer(take(version == 1 ? 2 : 4, "header's length"), false), "header");
+  if (!start.starts_with(npy_magic) || version < 1 || version > 3) refuse(place, "it is not .npy of version 1 to 3");
+  const std::uint64_t length = to_integer(take(source, version == 1 ? 2 : 4, place, "header's length"), false);
+  const std::string text = take(source, length, place, "header");
+  NpyHeader header;
   try {
-    parse_type(after_key(header, "descr"));
-    parse_shape(after_key(header, "shape"));
-    column_major_ = after_key(header, "fortran_order").starts_with("True");
+    parse_type(after_key(text, "descr"), header);
+    parse_shape(after_key(text, "shape"), header);
+    header.column_major = after_key(text, "fortran_order").starts_with("True");
   } catch (const BadLine& bad) {
-    refuse(place_, "in the header, {}", bad.what());
+    refuse(place, "in the header, {}", bad.what());
   }
-  data_ = take(size_ * item_bytes_, "values");
+  return header;
 }
 
-void NpyArray::parse_type(std::string_view type) {
-  type = type.substr(1, type.find(type.front(), 1) - 1);
-  constexpr std::array<std::string_view, 13> numbers{"f8", "f4", "c16", "c8", "i8", "i4", "i2",
-                                                     "i1", "u8", "u4",  "u2", "u1", "b1"};
-  const bool is_text = type.size() == 3 && (type[1] == 'S' || type[1] == 'U');
-  if (type.size() < 3 || (!is_text && std::ranges::find(numbers, type.substr(1)) == numbers.end())) {
-    throw BadLine(fmt::format("the type {} is not supported; save the array with .astype(float)", quote(type)));
+NpyArray::NpyArray(const ByteSource& source, std::string place)
+    : place_(std::move(place)), header_(read_npy_header(source, place_)) {
+  // Row starts are one more than rows.
+  if (size() > max_matrix_size + 1) refuse(place_, "its shape is past {} values", max_matrix_size);
+  for (const std::int64_t length : shape()) {
+    if (length > max_matrix_size + 1) refuse(place_, "a length may be at most {}", max_matrix_size);
   }
-  big_endian_ = type[0] == '>';
-  kind_ = type[1];
-  item_bytes_ = static_cast<int>(whole_number(type.substr(2), "item size", 1, 16)) * (kind_ == 'U' ? 4 : 1);
-}
-
-void NpyArray::parse_shape(std::string_view tuple) {
-  std::string lengths(tuple.substr(1, tuple.find(')') - 1));
-  std::ranges::replace_if(lengths, [](char c) { return c == ',' || c == 'L'; }, ' ');  // Python 2 wrote 3L
-  for (Words words(lengths); !words.done();) {
-    shape_.push_back(words.whole("length", 0, max_matrix_size + 1));  // row starts are one more than rows
-    size_ *= shape_.back();
-    if (size_ > max_matrix_size + 1) throw BadLine(fmt::format("the shape is past {} values", max_matrix_size));
-  }
+  data_ = take(source, size() * header_.item_bytes, place_, "values");
 }
 
 double NpyArray::scalar(std::size_t offset, int bytes) const {
-  const std::uint64_t bits = to_integer(std::string_view(data_).substr(offset, bytes), big_endian_);
-  if (kind_ == 'u' || kind_ == 'b') return static_cast<double>(bits);
-  if (kind_ == 'i') {
+  const std::uint64_t bits = to_integer(std::string_view(data_).substr(offset, bytes), header_.big_endian);
+  if (header_.kind == 'u' || header_.kind == 'b') return static_cast<double>(bits);
+  if (header_.kind == 'i') {
     const int unused = 64 - 8 * bytes;
     return static_cast<double>(static_cast<std::int64_t>(bits << unused) >> unused);
   }
-  if (kind_ != 'f' && kind_ != 'c') refuse(place_, "it holds text, not numbers");
+  if (header_.kind != 'f' && header_.kind != 'c') refuse(place_, "it holds text, not numbers");
   return bytes == 8 ? std::bit_cast<double>(bits) : std::bit_cast<float>(static_cast<std::uint32_t>(bits));
 }
 
 Complex NpyArray::value(std::int64_t index) const {
-  if (index >= size_) refuse(place_, "it has {} items, but at least {} are needed", size_, index + 1);
+  if (index >= size()) refuse(place_, "it has {} items, but at least {} are needed", size(), index + 1);
   std::int64_t stored = index;
-  if (column_major_) {
+  if (header_.column_major) {
     stored = 0;
     std::int64_t rest = index;
-    for (auto length = shape_.rbegin(); length != shape_.rend(); rest /= *length++) {
+    for (auto length = shape().rbegin(); length != shape().rend(); rest /= *length++) {
       stored = stored * *length + rest % *length;
     }
   }
-  const std::size_t offset = stored * item_bytes_;
-  const int half = item_bytes_ / 2;
+  const std::size_t offset = stored * header_.item_bytes;
+  const int half = header_.item_bytes / 2;
   const Complex item =
-      is_complex() ? Complex(scalar(offset, half), scalar(offset + half, half)) : scalar(offset, item_bytes_);
+      is_complex() ? Complex(scalar(offset, half), scalar(offset + half, half)) : scalar(offset, header_.item_bytes);
   if (!std::isfinite(item.real()) || !std::isfinite(item.imag())) {
     refuse(place_, "item {} (counted from 0) is {}, not a finite number", index, item.real() + item.imag());
   }
@@ -143,12 +157,11 @@ MatrixData read_npy(InputFile& input) {
   return data;
 }
 
-std::string npy_preamble(const Vectors& vectors) {
-  const std::string shape =
-      vectors.cols == 1 ? fmt::format("({},)", vectors.rows) : fmt::format("({}, {})", vectors.rows, vectors.cols);
+std::string npy_preamble(std::string_view type, std::int64_t rows, std::int64_t cols, bool column_major) {
+  const std::string shape = cols == 1 ? fmt::format("({},)", rows) : fmt::format("({}, {})", rows, cols);
   const std::string dictionary =
-      fmt::format("{{'descr': '{}{}', 'fortran_order': True, 'shape': {}, }}",
-                  std::endian::native == std::endian::big ? '>' : '<', vectors.imag.empty() ? "f8" : "c16", shape);
+      fmt::format("{{'descr': '{}{}', 'fortran_order': {}, 'shape': {}, }}",
+                  std::endian::native == std::endian::big ? '>' : '<', type, column_major ? "True" : "False", shape);
   constexpr char header_bytes = 118;  // puts the values at byte 128, aligned as the format asks
   return std::string(npy_magic) + std::string{1, 0, header_bytes, 0} +
          fmt::format("{:<{}}\n", dictionary, header_bytes - 1);

@@ -20,15 +20,29 @@ using ByteSource = std::function<std::size_t(char*, std::size_t)>;
 /// At most `bytes`. Memory is taken as they arrive, so a header cannot claim it.
 std::string read_bytes(const ByteSource& source, std::size_t bytes);
 
+struct NpyHeader {
+  std::vector<std::int64_t> shape;
+  std::int64_t size = 1;
+  char kind = 'f';
+  int item_bytes = 8;
+  bool big_endian = false, column_major = false;
+
+  /// As a table's.
+  [[nodiscard]] std::int64_t width() const { return shape.size() < 2 ? 1 : shape.back(); }
+};
+
+/// Reads all that comes before the values. `place` names the array in messages.
+NpyHeader read_npy_header(const ByteSource& source, const std::string& place);
+
 class NpyArray {
  public:
   /// `place` names the array in messages.
   NpyArray(const ByteSource& source, std::string place);
 
   [[nodiscard]] const std::string& place() const { return place_; }
-  [[nodiscard]] const std::vector<std::int64_t>& shape() const { return shape_; }
-  [[nodiscard]] std::int64_t size() const { return size_; }
-  [[nodiscard]] bool is_complex() const { return kind_ == 'c'; }
+  [[nodiscard]] const std::vector<std::int64_t>& shape() const { return header_.shape; }
+  [[nodiscard]] std::int64_t size() const { return header_.size; }
+  [[nodiscard]] bool is_complex() const { return header_.kind == 'c'; }
 
   /// Items go by their index in row-major order. These refuse one that is missing, not finite, or out of range.
   [[nodiscard]] Complex value(std::int64_t index) const;
@@ -37,23 +51,18 @@ class NpyArray {
   [[nodiscard]] std::string text() const;
 
  private:
-  void parse_type(std::string_view type);
-  void parse_shape(std::string_view tuple);
   [[nodiscard]] double scalar(std::size_t offset, int bytes) const;
 
-  std::string place_, data_;
-  std::vector<std::int64_t> shape_;
-  std::int64_t size_ = 1;
-  char kind_ = 'f';
-  int item_bytes_ = 8;
-  bool big_endian_ = false, column_major_ = false;
+  std::string place_;
+  NpyHeader header_;
+  std::string data_;
 };
 
 /// A dense array of one or two dimensions.
 MatrixData read_npy(InputFile& input);
 /// What scipy.sparse.save_npz writes.
 MatrixData read_npz(InputFile& input);
-/// All that comes before the values of these columns, in double precision.
-std::string npy_preamble(const Vectors& vectors);
+/// All that comes before the values of an array in this machine's byte order. `type` is NumPy's, such as "f8".
+std::string npy_preamble(std::string_view type, std::int64_t rows, std::int64_t cols, bool column_major);
 
 }  // namespace roost::io

@@ -3,30 +3,41 @@
 #include "io/matrix_market.hpp"
 #include "io/npy.hpp"
 #include "io/refuse.hpp"
-#include "io/text_vectors.hpp"
+#include "io/table_readers.hpp"
 
 namespace roost::io {
 
 namespace {
 
-MatrixData read_any(const std::filesystem::path& path, bool may_be_table) {
+MatrixData read_text_vectors(InputFile& input, std::int64_t rows) {
+  const Table table = read_text_table(input, find_layout(input), {.complex = true, .rows = rows});
+  const auto* complex = std::get_if<std::vector<Complex>>(&table.values);
+  MatrixData data{{input.name(), table.rows, table.cols, complex ? Field::complex : Field::real}};
+  check_dense_size(data);
+  for (int i = 0; i < table.rows; ++i) {
+    for (int j = 0; j < table.cols; ++j) {
+      const std::int64_t k = i * table.cols + j;
+      add_entry(data, i, j, complex ? (*complex)[k] : table.doubles()[k]);
+    }
+  }
+  return data;
+}
+
+/// Plain text is taken only for vectors, whose rows are given.
+MatrixData read_any(const std::filesystem::path& path, std::optional<std::int64_t> rows) {
   InputFile input(path);
   if (input.peek().starts_with(npy_magic)) return read_npy(input);
   if (input.peek().starts_with(zip_magic)) return read_npz(input);
-  if (input.peek().substr(0, 1024).find('\0') != std::string_view::npos) {
-    refuse(input.name(), "it is not UTF-8 text, .npy or .npz; unpack it if it is an archive, or save it as UTF-8");
-  }
-  constexpr std::string_view byte_order_mark = "\xef\xbb\xbf";
-  if (input.peek().starts_with(byte_order_mark)) input.skip(byte_order_mark.size());
-  return may_be_table && !has_banner(input.peek()) ? read_text_table(input) : read_matrix_market(input);
+  start_text(input);
+  return rows && !has_banner(input.peek()) ? read_text_vectors(input, *rows) : read_matrix_market(input);
 }
 
 }  // namespace
 
-MatrixData read_matrix(const std::filesystem::path& path) { return read_any(path, false); }
+MatrixData read_matrix(const std::filesystem::path& path) { return read_any(path, std::nullopt); }
 
 Vectors read_vectors(const std::filesystem::path& path, std::int64_t rows) {
-  MatrixData data = read_any(path, true);
+  MatrixData data = read_any(path, rows);
   if (data.rows == 1 && data.cols == rows) {
     std::swap(data.rows, data.cols);
     std::swap(data.row, data.column);

@@ -42,6 +42,9 @@ void check_line_ends(std::string_view line) {
 
 std::optional<double> to_number(std::string_view word) {
   if (word.starts_with('+') && !word.starts_with("+-")) word.remove_prefix(1);
+  double plain = 0;
+  const auto [last, failure] = std::from_chars(word.data(), word.data() + word.size(), plain);
+  if (failure == std::errc() && last == word.data() + word.size()) return plain;
   std::string text = lower_case(word);
   std::ranges::replace(text, 'd', 'e');
   // Fortran leaves the letter out of an exponent of three digits: 0.15-100.

@@ -32,7 +32,7 @@ void write_market_array(OutputFile& file, const Vectors& vectors) {
 }
 
 void write_npy(OutputFile& file, const Vectors& vectors) {
-  file.write(npy_preamble(vectors));
+  file.write(npy_preamble(vectors.imag.empty() ? "f8" : "c16", vectors.rows, vectors.cols, true));
   const std::size_t item_bytes = vectors.imag.empty() ? sizeof(double) : sizeof(Complex);
   file.write_items(std::ssize(vectors.real), [&](std::int64_t k, std::string& bytes) {
     const Complex value = value_at(vectors, k);

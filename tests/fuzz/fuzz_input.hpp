@@ -1,4 +1,4 @@
-// What the fuzz targets share: a parser must refuse the bytes with InputError, or give a well-formed matrix.
+// What the fuzz targets share: a parser must refuse the bytes with InputError, or give a well-formed result.
 #pragma once
 
 #include <sys/mman.h>
@@ -16,12 +16,17 @@
 
 namespace roost::test {
 
-inline int fuzz(io::MatrixData (*parser)(io::InputFile&), std::span<const std::uint8_t> bytes) {
+/// The path of a file that holds these bytes, until the next call.
+inline std::string as_file(std::span<const std::uint8_t> bytes) {
   static const int file = memfd_create("input", 0);
   if (ftruncate(file, 0) != 0 || pwrite(file, bytes.data(), bytes.size(), 0) != std::ssize(bytes)) std::abort();
+  return "/proc/self/fd/" + std::to_string(file);
+}
+
+inline int fuzz(io::MatrixData (*parser)(io::InputFile&), std::span<const std::uint8_t> bytes) {
   io::MatrixData data;
   try {
-    io::InputFile input("/proc/self/fd/" + std::to_string(file));
+    io::InputFile input(as_file(bytes));
     data = parser(input);
   } catch (const InputError&) {
     return 0;

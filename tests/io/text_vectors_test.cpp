@@ -26,8 +26,20 @@ TEST_F(TextVectors, SeveralColumns) {
 TEST_F(TextVectors, ADecimalCommaIsNeverReadAsTwoColumns) {
   EXPECT_TRUE(bad_vectors("1,5\n-2,25\n", 2, {"b.dat", "decimal comma"}));
   EXPECT_TRUE(bad_vectors("1,5\n2\n", 2, {"line 2", "point"}));
-  EXPECT_TRUE(bad_vectors("1,5;2,5\n", 1, {"line 1", "point"}));
-  EXPECT_TRUE(bad_vectors("1,5 2,5\n", 1, {"line 1", "not a number"}));
+  EXPECT_EQ(vectors("1,5;2,5\n", 1).real, (Doubles{1.5, 2.5}));
+}
+
+TEST_F(TextVectors, TheSystemsSizeTellsACountFromAValue) {
+  EXPECT_EQ(vectors("2\n0.5\n7\n", 2).real, (Doubles{0.5, 7}));
+  EXPECT_EQ(vectors("2\n0.5\n7\n", 3).real, (Doubles{2, 0.5, 7}));
+}
+
+TEST_F(TextVectors, ComplexValuesReadBack) {
+  const io::Vectors written{3, 1, {1.5, 0, -1e-300}, {-2, 1e+30, 0}};
+  io::write_vectors(scratch.path("x.txt"), written);
+  const io::Vectors read = io::read_vectors(scratch.path("x.txt"), 3);
+  EXPECT_EQ(read.real, written.real);
+  EXPECT_EQ(read.imag, written.imag);
 }
 
 TEST_F(TextVectors, ErrorsGiveTheLineAndTheCause) {
