@@ -34,11 +34,15 @@ cudaError_t kernel_attributes(cudaFuncAttributes& attributes);
 /// Moves pageable memory through a ring of pinned chunks: all threads copy one chunk while the bus carries another.
 class Staging {
  public:
+  static constexpr std::size_t chunk_bytes = 8 << 20;
+
+  /// Lends the next chunk to `use`, which fills it and starts copies from it on the stream.
+  void lend(const std::function<void(char*)>& use, cudaStream_t stream);
   void upload(char* to, const char* from, std::size_t bytes, cudaStream_t stream);
   void download(char* to, const char* from, std::size_t bytes, cudaStream_t stream);
 
  private:
-  static constexpr std::size_t chunk_bytes = 8 << 20, chunks = 4;
+  static constexpr std::size_t chunks = 4;
   /// The chunk for this turn, once the bus has finished with it.
   char* await(std::size_t turn);
   void send(std::size_t turn, void* to, const void* from, std::size_t bytes, cudaStream_t stream);
@@ -68,6 +72,7 @@ class GpuContext final : public Context {
   unsigned* flags() override { return reinterpret_cast<unsigned*>(partials() + max_blocks * max_sums); }
 
   [[nodiscard]] cudaStream_t stream() const { return stream_; }
+  Staging& staging() { return staging_; }
   /// Where the blocks of a reduction leave their sums.
   [[nodiscard]] double* partials() const { return static_cast<double*>(scratch_.get()); }
   [[nodiscard]] int multiprocessors() const { return multiprocessors_; }

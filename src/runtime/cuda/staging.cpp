@@ -42,6 +42,11 @@ void Staging::send(std::size_t turn, void* to, const void* from, std::size_t byt
   check(cudaEventRecord(done_[turn % chunks].get(), stream), "starting a transfer");
 }
 
+void Staging::lend(const std::function<void(char*)>& use, cudaStream_t stream) {
+  use(await(turn_));
+  check(cudaEventRecord(done_[turn_++ % chunks].get(), stream), "starting a transfer");
+}
+
 void Staging::upload(char* to, const char* from, std::size_t bytes, cudaStream_t stream) {
   // Short steps start the bus sooner, and long ones cost fewer calls.
   const std::size_t step = std::clamp<std::size_t>(bytes / 16, 3 << 20, chunk_bytes);
