@@ -1,0 +1,124 @@
+#include "roost/index_files.hpp"
+
+#include <algorithm>
+#include <charconv>
+#include <cmath>
+#include <cstring>
+#include <system_error>
+
+#include "io/npy.hpp"
+#include "io/output_file.hpp"
+#include "io/refuse.hpp"
+#include "roost/table.hpp"
+
+namespace roost::io {
+
+namespace {
+
+char* append(char* to, std::string_view text) { return std::ranges::copy(text, to).out; }
+char* append(char* to, int number) { return std::to_chars(to, to + 11, number).ptr; }
+
+}  // namespace
+
+std::vector<double> read_weights(const std::filesystem::path& path, const std::optional<std::string>& column,
+                                 std::string_view usual) {
+  TableFile file(path);
+  const bool has_header = !file.names().empty();
+  const auto refuse_width = [&, width = file.width()] {
+    refuse(path.native(), "it has {} columns, and none is called {}; choose one with --column", width, usual);
+  };
+  TableOptions options;
+  if (const std::optional<int> chosen = column ? file.column(*column) : file.find(usual)) options.columns = {*chosen};
+  if (options.columns.empty() && has_header && file.width() > 1) refuse_width();
+  Table table = std::move(file).read(options);
+  if (table.cols > 1 && table.rows > 1) refuse_width();
+  return std::move(std::get<std::vector<double>>(table.values));
+}
+
+EdgeList read_edges(const std::filesystem::path& path) {
+  TableFile file(path);
+  const std::optional<int> source = file.find("source");
+  const std::optional<int> target = file.find("target");
+  if (!(source && target) && file.width() != 2) {
+    refuse(path.native(), "it has {} columns, but an edge list has two, or names them source and target", file.width());
+  }
+  const Table table =
+      std::move(file).read({.columns = source && target ? std::vector{*source, *target} : std::vector{0, 1}});
+  EdgeList edges;
+  for (std::size_t k = 0; const double node : table.doubles()) {
+    if (node < 0 || node >= max_items || node != std::floor(node)) {
+      refuse(path.native(), "edge {} names node {}, but nodes are whole numbers from 0 to {}", k / 2, node,
+             max_items - 1);
+    }
+    (k++ % 2 == 0 ? edges.source : edges.target).push_back(static_cast<int>(node));
+  }
+  return edges;
+}
+
+IndexFile::IndexFile(const std::filesystem::path& path, Shape shape)
+    : file_(std::make_unique<OutputFile>(path)),
+      shape_(shape),
+      binary_(file_->ending() == ".npy"),
+      separator_(file_->ending() == ".csv" ? ',' : ' ') {
+  if (binary_) put(npy_preamble("i4", shape.rows, shape.pairs ? 2 : 1, false));
+}
+
+IndexFile::IndexFile(std::FILE* stream, Shape shape) : stream_(stream), shape_(shape) {}
+
+IndexFile::~IndexFile() = default;
+
+char* IndexFile::format(char* to, int first, int second) const {
+  if (binary_) {
+    std::memcpy(to, &first, sizeof(int));
+    std::memcpy(to + sizeof(int), &second, sizeof(int));
+    return to + (shape_.pairs ? 2 : 1) * sizeof(int);
+  }
+  if (shape_.json) {
+    to = append(append(to, shape_.pairs ? R"({"source":)" : R"({"index":)"), first);
+    if (shape_.pairs) to = append(append(to, R"(,"target":)"), second);
+    return append(to, "}\n");
+  }
+  to = append(to, first);
+  if (shape_.pairs) {
+    *to++ = separator_;
+    to = append(to, second);
+  }
+  return append(to, "\n");
+}
+
+void IndexFile::write(std::span<const int> first, std::span<const int> second) {
+  constexpr std::size_t rows_in_part = 1 << 14;
+  constexpr std::size_t longest_row = 48;
+  std::exception_ptr failure;
+#pragma omp parallel if (first.size() > rows_in_part)
+  {
+    std::vector<char> text(std::min(rows_in_part, first.size()) * longest_row);
+#pragma omp for ordered schedule(dynamic)
+    for (std::size_t begin = 0; begin < first.size(); begin += rows_in_part) {
+      char* end = text.data();
+      for (std::size_t k = begin; k < std::min(first.size(), begin + rows_in_part); ++k) {
+        end = format(end, first[k], shape_.pairs ? second[k] : 0);
+      }
+#pragma omp ordered
+      try {
+        if (!failure) put({text.data(), end});
+      } catch (...) {
+        failure = std::current_exception();
+      }
+    }
+  }
+  if (failure) std::rethrow_exception(failure);
+}
+
+void IndexFile::put(std::string_view bytes) {
+  if (file_) return file_->write(bytes);
+  if (std::fwrite(bytes.data(), 1, bytes.size(), stream_) != bytes.size() || std::fflush(stream_) != 0) {
+    throw Error("cannot write the results: " + std::generic_category().message(errno));
+  }
+}
+
+void IndexFile::finish() {
+  if (file_) file_->commit();
+}
+
+}  // namespace roost::io
