@@ -1,0 +1,93 @@
+"""Draws items in proportion to weights that change."""
+
+import math
+
+from . import _core
+from ._arrays import Argument, vector
+from ._device import Device
+from ._device_list import DeviceList, Devices, seed_or_random, whole
+from ._errors import InputError
+from ._libraries import Array
+
+
+class Sampler:
+    """A copy of some weights that stays on a device. Item i is drawn with probability weights[i] / total.
+
+    The draws depend on the seed and the weights, not on the devices. A call that raises changes nothing.
+
+    Args:
+        weights: integers or floats, finite and not negative. Results are arrays of this kind, in this place.
+        seed: from 0 to 2**64 - 1; by default a random one.
+        device: a Device or its name, or a list of them to share out the draws. By default the GPU that holds the
+            weights, or else the first usable GPU, or else the CPU.
+    """
+
+    def __init__(self, weights: Array, seed: int | None = None, device: Devices = None) -> None:
+        given = vector("weights", weights)
+        self._devices = DeviceList(device, given.gpu)
+        self._seed = seed_or_random(seed)
+        self._core = _core.Sampler(self._devices.cores, self._devices.numbers(given), self._seed)
+        self._like = self._devices.example_of(given)
+
+    @property
+    def device(self) -> Device:
+        """Where the weights live; the first, if there are several."""
+        return self._devices.first
+
+    @property
+    def seed(self) -> int:
+        """The seed that gives these draws again."""
+        return self._seed
+
+    @property
+    def total(self) -> float:
+        """The sum of the weights."""
+        return self._core.total()
+
+    def draw(
+        self, size: int | tuple[int, ...] | None = None, *, distinct: bool = False, out: Array | None = None
+    ) -> Array:
+        """An int64 array of items with this length or shape, or with neither `size` nor `out` one int.
+
+        Args:
+            distinct: draw without replacement, in the order of successive draws. The weights stay as they are.
+            out: an int32 or int64 array to write to instead.
+        """
+        lengths = () if size is None else size if isinstance(size, tuple) else (size,)
+        shape = tuple(whole("size", length) for length in lengths)
+        if distinct and math.prod(shape) > len(self):  # before memory is taken for them
+            raise InputError(f"{math.prod(shape)} distinct draws were asked for, but there are {len(self)} weights")
+        if out is not None:
+            self._core.draw(self._devices.output(out, None if size is None else shape), distinct)
+            return out
+        items = self._devices.fill(self._like, shape, "int64", lambda to: self._core.draw(to, distinct))
+        return int(items) if size is None else items
+
+    def set(self, items: Array, weights: Array) -> None:
+        """`weights` is as long as `items`, or one number. Of an item that is named twice, the last weight counts."""
+        self._core.set(*self._changes(items, Argument("weights", weights)))
+
+    def add(self, items: Array, amounts: Array) -> None:
+        """As `set`, but adds, in order. Amounts may be negative, but the resulting weights may not."""
+        self._core.add(*self._changes(items, Argument("amounts", amounts)))
+
+    def append(self, weights: Array) -> None:
+        """Adds items, numbered from `len(self)` on."""
+        given = Argument("weights", weights)
+        if len(given.shape) > 1:
+            raise InputError(f"weights has shape {given.shape}, but must have one dimension")
+        self._core.append(self._devices.numbers(given))
+
+    def weights(self) -> Array:
+        """A copy of the weights, as float64."""
+        return self._devices.fill(self._like, (len(self),), "float64", self._core.weights)
+
+    def __len__(self) -> int:
+        return self._core.size()
+
+    def __repr__(self) -> str:
+        return f"<roost.Sampler of {len(self)} weights on {self.device.name}>"
+
+    def _changes(self, items: Array, numbers: Argument) -> tuple[object, object]:
+        where = Argument("items", items)
+        return self._devices.indices(where), self._devices.numbers(numbers.broadcast(where.shape))
