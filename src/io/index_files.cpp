@@ -4,11 +4,13 @@
 #include <charconv>
 #include <cmath>
 #include <cstring>
+#include <numeric>
 #include <system_error>
 
 #include "io/npy.hpp"
 #include "io/output_file.hpp"
 #include "io/refuse.hpp"
+#include "io/words.hpp"
 #include "roost/table.hpp"
 
 namespace roost::io {
@@ -18,20 +20,34 @@ namespace {
 char* append(char* to, std::string_view text) { return std::ranges::copy(text, to).out; }
 char* append(char* to, int number) { return std::to_chars(to, to + 11, number).ptr; }
 
+/// A spreadsheet's line of totals would be drawn half the time. Names are read only if the numbers suggest one.
+void refuse_total(const std::filesystem::path& path, const std::vector<double>& weights, int column) {
+  if (weights.size() < 3 || !std::filesystem::is_regular_file(path)) return;
+  const double others = std::reduce(weights.begin(), weights.end() - 1);
+  if (std::abs(weights.back() - others) >= 0.01 * others) return;
+  const Table table = read_table(path, {.columns = {column}, .label_column = column == 0 ? 1 : 0});
+  const std::string& label = table.labels[table.label_of_row.back()];
+  if (const std::string word = lower_case(label); word.find("total") != std::string::npos || word.starts_with("sum")) {
+    refuse(path.native(), "the last row, {}, holds the sum of the others; delete it", quote(label));
+  }
+}
+
 }  // namespace
 
 std::vector<double> read_weights(const std::filesystem::path& path, const std::optional<std::string>& column,
                                  std::string_view usual) {
   TableFile file(path);
+  const std::int64_t width = file.width();
   const bool has_header = !file.names().empty();
-  const auto refuse_width = [&, width = file.width()] {
+  const auto refuse_width = [&] {
     refuse(path.native(), "it has {} columns, and none is called {}; choose one with --column", width, usual);
   };
   TableOptions options;
   if (const std::optional<int> chosen = column ? file.column(*column) : file.find(usual)) options.columns = {*chosen};
-  if (options.columns.empty() && has_header && file.width() > 1) refuse_width();
+  if (options.columns.empty() && has_header && width > 1) refuse_width();
   Table table = std::move(file).read(options);
   if (table.cols > 1 && table.rows > 1) refuse_width();
+  if (width > 1 && !options.columns.empty()) refuse_total(path, table.doubles(), options.columns[0]);
   return std::move(std::get<std::vector<double>>(table.values));
 }
 
