@@ -90,6 +90,7 @@ int run(const CommonArgs& common, MinimizeArgs args) {
   if (args.output) io::check_writable(*args.output);
   if (common.device != "auto") args.options.device = open_device(common);
   const LogicFunction function = with_status("reading", [&] { return function_of(args); });
+  // Refuses, before the work, names that a PLA cannot hold.
   if (!args.formula) static_cast<void>(io::pla_text(function, Cubes(function.inputs(), function.outputs())));
   Json facts{{"inputs", function.inputs()}, {"outputs", function.outputs()}};
   if (!function.inverted.empty()) facts["inverted"] = function.inverted;

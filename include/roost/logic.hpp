@@ -103,7 +103,7 @@ struct MinimizeOptions {
 };
 
 struct Minimized {
-  /// Checked against the function. Each term is a prime, less the outputs that do not need it.
+  /// Checked against the function. If time allowed, each term is a prime, less the outputs that do not need it.
   Cubes cover;
   std::size_t lower_bound = 0;  ///< no cover has fewer terms
   /// All primes, and those that are in every cover of primes. Absent if there were too many to work through.

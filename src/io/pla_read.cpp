@@ -24,8 +24,8 @@ void split(std::string_view line, std::vector<std::string_view>& words) {
   }
 }
 
-bool looks_like_term(std::span<const std::string_view> words) {
-  return std::ranges::all_of(words, [](auto word) { return word.find_first_not_of("01234-~") == word.npos; });
+bool made_of(std::span<const std::string_view> words, const char* characters) {
+  return std::ranges::all_of(words, [=](auto word) { return word.find_first_not_of(characters) == word.npos; });
 }
 
 template <class... Args>
@@ -41,9 +41,9 @@ class PlaReader {
     split(line, words_);
     if (words_.empty()) return true;
     if (words_[0].starts_with('.')) return take_keyword();
-    if (open_names_ != nullptr && !looks_like_term(words_)) {
+    if (lacks_names() && !made_of(words_, "01-")) {
       open_names_->insert(open_names_->end(), words_.begin(), words_.end());
-    } else if (!seen_.empty() || looks_like_term(words_)) {  // anything else is a title
+    } else if (!seen_.empty() || made_of(words_, "01234-~xX")) {  // anything else is a title
       open_names_ = nullptr;
       take_term(line.substr(0, line.find('#')));
     }
@@ -71,6 +71,10 @@ class PlaReader {
 
  private:
   [[nodiscard]] bool lists(char letter) const { return type_.find(letter) != std::string::npos; }
+
+  [[nodiscard]] bool lacks_names() const {
+    return open_names_ != nullptr && std::ssize(*open_names_) < (open_names_ == &input_names_ ? inputs_ : outputs_);
+  }
 
   LogicFunction& function() {
     if (inputs_ < 0 || outputs_ < 0) {

@@ -1,3 +1,3 @@
 roost_sources(HOST branch_and_bound.cpp chart.cpp cover.cpp cubes.cpp diagram_primes.cpp formula.cpp local_search.cpp
-                   minimize.cpp primes.cpp reshape.cpp specification.cpp walk.cpp
+                   minimize.cpp primes.cpp reshape.cpp specification.cpp truth_table.cpp walk.cpp
               BACKEND table_primes.cpp)

@@ -37,8 +37,8 @@ class Reduction {
 
   /// For a chart that has not been reduced before.
   void review_all();
-  void take(int column);
-  void drop(int column);
+  void take(int chosen);
+  void drop(int dropped);
   /// False if a row has no column left. At the deadline it leaves the rest undone.
   bool follow_up(Deadline deadline);
 

@@ -23,7 +23,7 @@ struct Piece {
 };
 
 void search(std::vector<Piece*> open, Deadline deadline) {
-  constexpr std::int64_t worth_threads = 1 << 18, longest_round = 1 << 23;
+  constexpr std::int64_t worth_threads = 1 << 20, longest_round = 1 << 23;
   for (std::int64_t work = 1 << 12; !open.empty(); work = std::min(work + work / 2, longest_round)) {
     std::vector<std::size_t> bounds;
     bounds.reserve(open.size());

@@ -27,11 +27,17 @@ class Diagrams {
   };
   enum Operation : std::uint8_t { both, either, only_first, without };
 
-  explicit Diagrams(Deadline deadline) : deadline_(deadline), nodes_(2, {~Id{0}, zero, zero}) { grow(); }
+  Diagrams(std::size_t most_nodes, Deadline deadline)
+      : most_nodes_(most_nodes), deadline_(deadline), nodes_(2, {~Id{0}, zero, zero}) {
+    grow();
+  }
 
   [[nodiscard]] Node operator[](Id id) const { return nodes_[id]; }
-  [[nodiscard]] std::size_t size() const { return nodes_.size(); }
   Id function(Id level, Id low, Id high) { return low == high ? low : node({level, low, high}); }
+
+  void count_step() {
+    if (++steps_ % 4096 == 0) deadline_.check();
+  }
 
   Id apply(Operation operation, Id a, Id b) {
     if (operation == both || operation == either) {
@@ -44,7 +50,7 @@ class Diagrams {
     }
     const Node key{operation, a, b};
     if (const Cached& cached = cache_[hash(key) & (cache_.size() - 1)]; cached.key == key) return cached.result;
-    if (++steps_ % 4096 == 0) deadline_.check();
+    count_step();
 
     const bool on_sets = operation == without;
     const Id test = std::min(nodes_[a].test, nodes_[b].test);
@@ -71,7 +77,6 @@ class Diagrams {
   }
 
  private:
-  static constexpr std::size_t most_nodes = 1 << 23;
   struct Cached {
     Node key;
     Id result;
@@ -91,6 +96,7 @@ class Diagrams {
   }
 
   Id node(const Node& wanted) {
+    count_step();
     if (nodes_.size() == primes_.size()) grow();
     Id& id = place_of(wanted);
     if (id == zero) {
@@ -101,7 +107,7 @@ class Diagrams {
   }
 
   void grow() {
-    if (nodes_.size() >= most_nodes) throw TooLarge();
+    if (nodes_.size() >= most_nodes_) throw TooLarge();
     const std::size_t room = std::max<std::size_t>(2 * nodes_.size(), 1024);
     primes_.resize(room, zero);
     cache_.assign(room / 2, {});
@@ -109,6 +115,7 @@ class Diagrams {
     for (Id id = 2; id < nodes_.size(); ++id) place_of(nodes_[id]) = id;
   }
 
+  std::size_t most_nodes_;
   Deadline deadline_;
   std::vector<Node> nodes_;
   std::vector<Id> unique_, primes_;
@@ -149,20 +156,31 @@ std::vector<int> level_order(const Layout& layout, const LogicFunction& function
   return order;
 }
 
+using Stretch = std::span<const Word*>;
+
+/// Reorders terms into those in which a slot is 0, 1 and free.
+std::array<Stretch, 3> part_by(Stretch terms, int bit) {
+  const auto with = [](int literal) { return [=](const Word* term) { return has_bit(term, literal); }; };
+  const auto ones = std::partition(terms.begin(), terms.end(), with(bit));
+  const auto free = std::partition(ones, terms.end(), with(bit + 1));
+  return {{{terms.begin(), ones}, {ones, free}, {free, terms.end()}}};
+}
+
 class PrimeFinder {
  public:
-  PrimeFinder(const LogicFunction& function, Deadline deadline)
-      : function_(function), layout_(function.on), order_(level_order(layout_, function)), diagrams_(deadline) {}
+  PrimeFinder(const LogicFunction& function, std::size_t most_nodes, Deadline deadline)
+      : function_(function),
+        layout_(function.on),
+        order_(level_order(layout_, function)),
+        diagrams_(most_nodes, deadline) {}
 
   std::optional<Cubes> find(std::size_t most) {
-    Id all = Diagrams::one;
-    for (Id level = order_.size(); level-- > 0;) {
-      const int output = order_[level] - layout_.output_bit(0);
-      if (output < 0) continue;
-      const Id asked = diagrams_.function(level, Diagrams::zero, Diagrams::one);
-      all = diagrams_.apply(Diagrams::only_first, all, diagrams_.apply(Diagrams::both, asked, zeros(output)));
+    std::array<TermList, 3> all;
+    for (int list = 0; const Cubes* cubes : given()) {
+      for (std::size_t k = 0; k < cubes->size(); ++k) all[list].push_back((*cubes)[k]);
+      ++list;
     }
-    const Id primes = diagrams_.primes(all);
+    const Id primes = diagrams_.primes(product({all[0], all[1], all[2]}, 0));
 
     // Children come before their parents. What this gives for the nodes of functions is not used.
     std::vector<float> count{0, 1};
@@ -175,33 +193,73 @@ class PrimeFinder {
   }
 
  private:
-  Id zeros(int output) {
-    const Side given = side(function_, output, false);
+  /// Terms of each of the given lists.
+  using Lists = std::array<Stretch, 3>;
+  [[nodiscard]] std::array<const Cubes*, 3> given() const {
+    return {&function_.on, &function_.off, &function_.dont_care};
+  }
+  [[nodiscard]] bool is_input(Id level) const { return order_[level] < layout_.output_bit(0); }
+
+  /// The product over the outputs, below this level. While every term fixes the next input, as in a list of minterms,
+  /// all outputs are split together, which makes no node that is not kept.
+  Id product(const Lists& lists, Id level) {
+    const bool is_empty = std::ranges::all_of(lists, &Stretch::empty);
+    if (is_empty && where_empty_) return *where_empty_;
+    if (!is_empty && is_input(level)) {
+      Lists at_zero, at_one;
+      bool all_fix_it = true;
+      for (int k = 0; k < 3 && all_fix_it; ++k) {
+        const auto [zeros, ones, free] = part_by(lists[k], order_[level]);
+        at_zero[k] = zeros;
+        at_one[k] = ones;
+        all_fix_it = free.empty();
+      }
+      if (all_fix_it) {
+        const Id low = product(at_zero, level + 1);
+        return diagrams_.function(level, low, product(at_one, level + 1));
+      }
+    }
+    Id all = Diagrams::one;
+    for (Id own = order_.size(); own-- > level;) {
+      if (is_input(own)) continue;
+      const Id not_asked = diagrams_.function(own, Diagrams::one, Diagrams::zero);
+      const Id allowed = allowed_for(order_[own] - layout_.output_bit(0), lists, level);
+      all = diagrams_.apply(Diagrams::both, all, diagrams_.apply(Diagrams::either, not_asked, allowed));
+    }
+    if (is_empty) where_empty_ = all;
+    return all;
+  }
+
+  Id allowed_for(int output, const Lists& lists, Id level) {
+    const Side zeros = side(function_, output, false);
     TermList within, except;
-    if (given.within != nullptr) layout_.select(*given.within, output, within);
-    for (const Cubes* cubes : given.except) layout_.select(*cubes, output, except);
-    const Id among = given.within != nullptr ? sum(within, 0) : Diagrams::one;
-    return diagrams_.apply(Diagrams::only_first, among, sum(except, 0));
+    for (int k = 0; k < 3; ++k) {
+      const bool is_within = given()[k] == zeros.within;
+      if (!is_within && std::ranges::count(zeros.except, given()[k]) == 0) continue;
+      std::ranges::copy_if(lists[k], std::back_inserter(is_within ? within : except),
+                           [&](const Word* term) { return layout_.serves(term, output); });
+    }
+    const Id among = zeros.within != nullptr ? sum(within, level) : Diagrams::one;
+    return diagrams_.apply(Diagrams::either, diagrams_.apply(Diagrams::only_first, Diagrams::one, among),
+                           sum(except, level));
   }
 
   /// The sum of the terms, without their literals above this level.
-  Id sum(std::span<const Word*> terms, Id level) {
+  Id sum(Stretch terms, Id level) {
     if (terms.empty()) return Diagrams::zero;
     for (; level < order_.size(); ++level) {
-      const int bit = order_[level];
-      if (bit >= layout_.output_bit(0)) continue;
-      const auto with = [](int literal) { return [=](const Word* term) { return has_bit(term, literal); }; };
-      const auto ones = std::partition(terms.begin(), terms.end(), with(bit));
-      const auto free = std::partition(ones, terms.end(), with(bit + 1));
-      if (free == terms.begin()) continue;
-      const Id low = sum({terms.begin(), ones}, level + 1);
-      const Id fixed = diagrams_.function(level, low, sum({ones, free}, level + 1));
-      return diagrams_.apply(Diagrams::either, fixed, sum({free, terms.end()}, level + 1));
+      if (!is_input(level)) continue;
+      const auto [zeros, ones, free] = part_by(terms, order_[level]);
+      if (free.size() == terms.size()) continue;
+      const Id low = sum(zeros, level + 1);
+      const Id fixed = diagrams_.function(level, low, sum(ones, level + 1));
+      return diagrams_.apply(Diagrams::either, fixed, sum(free, level + 1));
     }
     return Diagrams::one;
   }
 
-  void list(Id set, Cube& cube, Cubes& listed) const {
+  void list(Id set, Cube& cube, Cubes& listed) {
+    diagrams_.count_step();
     for (; set > Diagrams::one; set = diagrams_[set].low) {
       const Id literal = diagrams_[set].test;
       const unsigned bit = order_[literal / 2] + literal % 2;
@@ -216,13 +274,15 @@ class PrimeFinder {
   Layout layout_;
   std::vector<int> order_;
   Diagrams diagrams_;
+  std::optional<Id> where_empty_;
 };
 
 }  // namespace
 
-std::optional<Cubes> diagram_primes(const LogicFunction& function, std::size_t most, Deadline deadline) {
+std::optional<Cubes> diagram_primes(const LogicFunction& function, std::size_t most, Deadline deadline,
+                                    std::size_t most_nodes) {
   try {
-    return PrimeFinder(function, deadline).find(most);
+    return PrimeFinder(function, most_nodes, deadline).find(most);
   } catch (const TooLarge&) {
     return std::nullopt;
   }

@@ -97,7 +97,7 @@ int LocalSearch::cheapest(int spared) {
       best = column;
     }
   };
-  const std::size_t sample = std::min<std::size_t>(chosen.size(), 64);
+  const std::size_t sample = std::min<std::size_t>(chosen.size(), 256);
   for (std::size_t k = 0, at = random_() % chosen.size(); k < sample; ++k, ++at) {
     consider(chosen[at < chosen.size() ? at : at - chosen.size()]);
   }
@@ -127,9 +127,9 @@ void LocalSearch::advance(std::int64_t work, std::size_t enough) {
       remove(cheapest(-1));
       continue;
     }
+    remove(cheapest(newest_));
     newest_ = richest(open_.list[random_() % open_.list.size()]);
     add(newest_);
-    while (chosen_.list.size() >= best_.size()) remove(cheapest(newest_));
     for (const int row : open_.list) {
       ++rows_[row].weight;
       for (const int column : chart_.rows[row]) ++columns_[column].worth;

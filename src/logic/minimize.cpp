@@ -7,6 +7,7 @@
 #include "logic/cover.hpp"
 #include "logic/primes.hpp"
 #include "logic/reshape.hpp"
+#include "logic/truth_table.hpp"
 #include "roost/error.hpp"
 #include "runtime/text.hpp"
 
@@ -16,12 +17,13 @@ namespace {
 
 using namespace detail::logic;
 
-constexpr std::size_t most_prime_words = 1 << 25, most_entries = 1 << 28;
+constexpr std::size_t most_prime_words = 1 << 26, most_columns = 1 << 24, most_entries = 1 << 28;
 
 /// Which primes can cover what. Each row is the set of primes of some point. The intersection of a row's primes holds
 /// only points whose primes include that row, so the walk may skip it (McGeer, Sanghavi, Brayton and
 /// Sangiovanni-Vincentelli, "Espresso-Signature", 1993). Nothing if the chart takes too much time or memory.
 std::optional<Chart> chart_of(const Specification& specification, const Cubes& primes, Deadline deadline) {
+  if (primes.size() > most_columns) return std::nullopt;
   const Layout& layout = specification.layout();
   Chart chart;
   std::deque<Cube> signatures;
@@ -107,8 +109,8 @@ Minimized minimize(const LogicFunction& function, const MinimizeOptions& options
   const Specification specification(function);
   const Layout& layout = specification.layout();
 
-  Minimized result{.primes = find_primes(function, options, most_prime_words, by(0.3))};
-  if (const auto chart = result.primes ? chart_of(specification, *result.primes, by(0.6)) : std::nullopt) {
+  Minimized result{.primes = find_primes(function, options, most_prime_words, by(0.4))};
+  if (const auto chart = result.primes ? chart_of(specification, *result.primes, by(0.5)) : std::nullopt) {
     const Cubes& primes = *result.primes;
     // The steps after the search take time in proportion to the chart.
     constexpr double seconds_per_entry = 4e-8;
@@ -126,6 +128,8 @@ Minimized minimize(const LogicFunction& function, const MinimizeOptions& options
     } catch (const OutOfTime&) {
       throw Error(detail::text("no cover was found in ", options.time_limit, " s; allow more time"));
     }
+    const auto greedy = result.primes ? greedy_cover(function, *result.primes, by(0.95)) : std::nullopt;
+    if (greedy && greedy->size() < result.cover.size()) result.cover = *greedy;
     result.lower_bound = improve(specification, result.cover, by(0.95));
   }
   if (layout.outputs > 1 || !result.essential) make_sparse(specification, result.cover, by(0.99));

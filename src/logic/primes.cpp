@@ -1,6 +1,9 @@
-// Makes the truth table, and chooses between the two ways to the primes.
+// Chooses between the two ways to the primes.
 #include "logic/primes.hpp"
 
+#include <omp.h>
+
+#include <algorithm>
 #include <array>
 #include <cmath>
 
@@ -15,53 +18,6 @@ namespace detail::logic {
 
 namespace {
 
-/// The places in a word that agree with the literals of three slots.
-std::array<Word, 64> places_by_literals(int first_slot) {
-  std::array<Word, 64> places{};
-  for (int literals = 0; literals < 64; ++literals) {
-    places[literals] = ~Word{0};
-    for (int bit = 0; bit < 6; ++bit) {
-      const Word ones = places_of(first_slot + bit / 2);
-      if ((literals >> bit & 1) != 0) places[literals] &= bit % 2 == 1 ? ones : ~ones;
-    }
-  }
-  return places;
-}
-
-/// Sets one output's points of the cubes to `value`.
-void paint(TruthTable& truth, const Cubes& cubes, int output, bool value) {
-  const std::array<Word, 64> low = places_by_literals(0), high = places_by_literals(3);
-  const Word input_bits = (Word{1} << 2 * truth.inputs) - 1;
-  const unsigned slots = (1U << truth.inputs) - 1;
-  for (const Word *cube = cubes[0], *end = cubes[cubes.size()]; cube != end; cube += cubes.words()) {
-    if (has_bit(cube, 2 * truth.inputs + output)) continue;
-    const Word literals = cube[0] & input_bits;
-    const Word places = low[literals & 63] & high[literals >> 6 & 63];
-    const std::size_t first = slots_of(literals >> 1) >> word_slots;
-    const unsigned free = (slots & ~slots_of(literals | literals >> 1)) >> word_slots;
-    unsigned subset = 0;
-    do {
-      Word& word = truth.words[(first | subset) * truth.outputs + output];
-      word = value ? word | places : word & ~places;
-      subset = (subset - free) & free;
-    } while (subset != 0);
-  }
-}
-
-TruthTable truth_table(const LogicFunction& function) {
-  TruthTable truth{function.inputs(), function.outputs()};
-  truth.words.resize(std::size_t{1} * truth.outputs << std::max(truth.inputs - word_slots, 0));
-  for (int output = 0; output < truth.outputs; ++output) {
-    const Side zeros = side(function, output, false);
-    if (zeros.within != nullptr) {
-      for (std::size_t k = output; k < truth.words.size(); k += truth.outputs) truth.words[k] = ~Word{0};
-      paint(truth, *zeros.within, output, false);
-    }
-    for (const Cubes* cubes : zeros.except) paint(truth, *cubes, output, true);
-  }
-  return truth;
-}
-
 double table_words(const LogicFunction& function) {
   return function.outputs() * std::pow(3., std::max(function.inputs() - word_slots, 0));
 }
@@ -70,6 +26,18 @@ bool table_fits(const LogicFunction& function) {
   return function.inputs() <= most_table_inputs && table_words(function) < 0x1p31;
 }
 
+/// A small table takes many short steps, which are not worth waking threads for.
+class ThreadLimit {
+ public:
+  explicit ThreadLimit(int threads) { omp_set_num_threads(threads); }
+  ThreadLimit(const ThreadLimit&) = delete;
+  ThreadLimit& operator=(const ThreadLimit&) = delete;
+  ~ThreadLimit() { omp_set_num_threads(before_); }
+
+ private:
+  int before_ = omp_get_max_threads();
+};
+
 std::optional<Cubes> from_table(const LogicFunction& function, const MinimizeOptions& options, std::size_t most,
                                 Deadline deadline) {
   // Starting CUDA takes longer than the CPU needs for a table of this size.
@@ -77,9 +45,10 @@ std::optional<Cubes> from_table(const LogicFunction& function, const MinimizeOpt
   const Device device = options.device                        ? *options.device
                         : table_words(function) > worth_a_gpu ? Device::best()
                                                               : Device::cpu();
-  const TruthTable truth = truth_table(function);
+  const TruthTable truth = points_not(function, false);
   Context& context = *device.context();
   const Call call(context);
+  const ThreadLimit limit(table_words(function) < 2e4 ? 1 : omp_get_max_threads());
   return ROOST_DISPATCH(context, table_primes(context, truth, most, deadline));
 }
 
@@ -92,16 +61,16 @@ std::optional<Cubes> by_best_method(const LogicFunction& function, const Minimiz
   }
   if (options.method == PrimeMethod::cubes || !table_fits(function)) return diagram_primes(function, most, deadline);
 
-  // The table's cost is its size. The diagrams' grows, roughly, with the square of the terms.
+  // The table's cost is its size. The diagrams' grows with the terms, each costing as much as hundreds of words.
   const auto terms = static_cast<double>(function.on.size() + function.off.size() + function.dont_care.size());
-  const bool table_first = table_words(function) <= 8 * terms * terms;
-  if (!table_first) {
-    if (std::optional<Cubes> found = diagram_primes(function, most, deadline)) return found;
+  if (table_words(function) > terms * std::min(terms, 500.)) {
+    const auto as_dear_as_the_table = static_cast<std::size_t>(std::clamp(table_words(function) / 16, 0x1p14, 0x1p23));
+    if (std::optional<Cubes> found = diagram_primes(function, most, deadline, as_dear_as_the_table)) return found;
   }
   try {
     return from_table(function, options, most, deadline);
   } catch (const MemoryError&) {
-    return table_first ? diagram_primes(function, most, deadline) : std::nullopt;
+    return diagram_primes(function, most, deadline);
   }
 }
 

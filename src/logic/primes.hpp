@@ -12,6 +12,7 @@ std::optional<Cubes> find_primes(const LogicFunction& function, const MinimizeOp
                                  Deadline deadline);
 
 /// The same by decision diagrams, which suit functions of few terms, however wide. Throws OutOfTime.
-std::optional<Cubes> diagram_primes(const LogicFunction& function, std::size_t most, Deadline deadline);
+std::optional<Cubes> diagram_primes(const LogicFunction& function, std::size_t most, Deadline deadline,
+                                    std::size_t most_nodes = 1 << 23);
 
 }  // namespace roost::detail::logic

@@ -42,6 +42,12 @@ class Reshaper {
     drop_gone();
   }
 
+  bool needs_a_term() {
+    int output = 0;
+    while (output < layout_.outputs && own_cube(layout_.output_bits.data(), output, {}).empty()) ++output;
+    return output < layout_.outputs;
+  }
+
   /// Adds primes until the output is covered.
   void complete(int output) {
     for (TermList terms;; terms.clear()) {
@@ -91,6 +97,14 @@ class Reshaper {
       if (!specification_.allows(joint.data(), walk_)) continue;
       std::ranges::copy(joint, term);
       std::ranges::copy(layout_.output_bits, other);
+    }
+    // Taking over a part of a term lets that term shrink, so that a later round may swallow it.
+    for (const auto& [distance, other] : std::span(nearest.begin(), last)) {
+      int output = static_cast<int>(random_() % layout_.outputs);
+      while (!is_gone(other) && !layout_.serves(other, output)) output = (output + 1) % layout_.outputs;
+      joint.assign(term, term + layout_.words);
+      if (is_gone(other) || !enclose(joint, own_cube(other, output, {}))) continue;
+      if (specification_.allows(joint.data(), walk_)) std::ranges::copy(joint, term);
     }
     raise(term, true);
   }
@@ -216,6 +230,7 @@ std::size_t improve(const Specification& specification, Cubes& cover, Deadline d
   // Shrinking and growing never add a term, but a round that is cut short would leave some shrunk.
   Cubes best = cover;
   try {
+    bound = reshaper.needs_a_term() ? 1 : 0;
     for (int round = 0, last_gain = 0; round - last_gain < patience && bound < cover.size(); ++round) {
       if (round > 0) reshaper.for_each_term([&](Word* term) { reshaper.shrink(term, true); });
       reshaper.for_each_term([&](Word* term) { reshaper.grow(term); });

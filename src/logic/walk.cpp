@@ -70,7 +70,8 @@ bool Walk::keep(const Level& at, Terms from, TermList& to, std::size_t& size, Ho
 }
 
 bool Walk::visit(std::size_t depth, const View& from) {
-  if ((work_ += 8) >= next_check_) {
+  work_ += 8;
+  if (work_ >= next_check_) {
     next_check_ = work_ + work_between_checks;
     deadline_.check();
   }

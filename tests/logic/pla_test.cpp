@@ -23,7 +23,7 @@ TEST(Pla, TheTypeSaysWhatEachValueMeans) {
 TEST(Pla, OtherSpellingsGiveTheSameFunction) {
   for (const char* text : {
            ".i 3\n.o 2\n1-0 1-\n011 01\n.e\nanything",
-           "\xEF\xBB\xBF.I 3\r\n.O 2\r\n\r\n1x0\t1X\r\n011\t01\r\n.END",
+           "\xEF\xBB\xBF.I 3\r\n.O 2\r\n.OB f g\r\n\r\n1x0\t1X\r\n011\t01\r\n.END",
            "An adder\n# comment\n.i 3 # inputs\n.o 2\n.p 2\n120|42 # first\n01134",
            ".i,3\n.o;2\n1,-,0,1,-\n,,,,\n0;1;1;0;1\n",
            ".i 3\n.o 2\n.ilb a b\n  c\n1-\n0 1\n-\n011\n01\n",

@@ -8,6 +8,7 @@
 #include "logic/brute_force.hpp"
 #include "logic/cover.hpp"
 #include "logic/reshape.hpp"
+#include "logic/truth_table.hpp"
 #include "support/errors.hpp"
 
 namespace roost::test {
@@ -105,6 +106,19 @@ TEST_F(LogicSteps, ReshapingKeepsTheCoverRightAndItsBoundTrue) {
     fewest += exact;
   }
   EXPECT_LE(found, fewest + fewest / 50);
+}
+
+TEST_F(LogicSteps, TheGreedyCoverIsRightAndNearTheMinimum) {
+  std::size_t found = 0, fewest = 0;
+  for (int round = 0; round < 40; ++round) {
+    const LogicFunction function = random_function(random, round % 10, 1 + round % 3, 30);
+    const Minimized exact = minimize(function);
+    const Cubes cover = *greedy_cover(function, *exact.primes, never);
+    EXPECT_TRUE(covers(cover, function));
+    found += cover.size();
+    fewest += exact.cover.size();
+  }
+  EXPECT_LE(found, fewest + fewest / 3);
 }
 
 TEST_F(LogicSteps, VerificationRefusesExactlyTheWrongCovers) {
