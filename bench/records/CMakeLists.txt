@@ -1,0 +1,5 @@
+if(ROOST_HAS_CUDA)
+  add_executable(roost_bench_records records.cpp)
+  target_link_libraries(roost_bench_records PRIVATE roost fmt::fmt-header-only CUDA::cudart_static)
+  roost_compile_options(roost_bench_records)
+endif()
