@@ -98,14 +98,14 @@ constexpr auto fields_of([[maybe_unused]] Record& record) {
   if constexpr (requires { typename FieldsOf<T>::roost_fields; }) {
     return FieldsOf<T>::of(record);
   } else if constexpr (!std::is_aggregate_v<T> || requires { T{ROOST_FIELDS_33(ROOST_BRACES)}; }) {
-    return std::tuple();
+    return std::tuple<>();
   }
   // clang-format off
   ROOST_TIE(32) ROOST_TIE(31) ROOST_TIE(30) ROOST_TIE(29) ROOST_TIE(28) ROOST_TIE(27) ROOST_TIE(26) ROOST_TIE(25)
   ROOST_TIE(24) ROOST_TIE(23) ROOST_TIE(22) ROOST_TIE(21) ROOST_TIE(20) ROOST_TIE(19) ROOST_TIE(18) ROOST_TIE(17)
   ROOST_TIE(16) ROOST_TIE(15) ROOST_TIE(14) ROOST_TIE(13) ROOST_TIE(12) ROOST_TIE(11) ROOST_TIE(10) ROOST_TIE(9)
   ROOST_TIE(8) ROOST_TIE(7) ROOST_TIE(6) ROOST_TIE(5) ROOST_TIE(4) ROOST_TIE(3) ROOST_TIE(2) ROOST_TIE(1)
-  else return std::tuple();  // NOLINT(bugprone-branch-clone)
+  else return std::tie();
   // clang-format on
 }
 
