@@ -12,6 +12,7 @@
 #include <string_view>
 #include <vector>
 
+#include "roost/circle.hpp"
 #include "roost/matrix.hpp"
 
 namespace roost::io {
@@ -56,6 +57,8 @@ Vectors read_vectors(const std::filesystem::path& path, std::int64_t rows);
 void write_matrix(const std::filesystem::path& path, const MatrixData& matrix);
 /// Writes ".npy", ".txt" or ".csv" if the name says so, and otherwise Matrix Market. Values read back bit for bit.
 void write_vectors(const std::filesystem::path& path, const Vectors& vectors);
+/// Writes bytes of 1 or 0: as a ".npy" of `bool` in rows of `cols` if the name says so, and otherwise one to a line.
+void write_marks(const std::filesystem::path& path, std::span<const std::uint8_t> marks, std::int64_t cols = 1);
 /// Throws now what writing to this path would throw after long work. Changes nothing.
 void check_writable(const std::filesystem::path& path);
 
@@ -66,6 +69,17 @@ struct History {
 
 /// Draws residuals against iterations as SVG.
 void write_history_plot(const std::filesystem::path& path, std::string_view title, std::span<const History> histories);
+
+struct FittedPoints {
+  std::string label;
+  int dimensions = 2;
+  std::span<const double> coordinates;  ///< point by point
+  CircleFit fit;
+  std::span<const std::uint8_t> outliers;  ///< empty, or 1 for each point to draw as left out
+};
+
+/// Draws each set of points with its circle, and their distances against the angle, as SVG. A long set is thinned.
+void write_circle_plot(const std::filesystem::path& path, std::string_view title, std::span<const FittedPoints> sets);
 
 /// The matrix on a device. A complex one becomes its real form, with [[Re, -Im], [Im, Re]] for each entry.
 Matrix to_matrix(const MatrixData& data, const Device& device = Device::best());

@@ -25,14 +25,8 @@ class Argument:
         self.array = self.library.adopt(array)
         self.dtype = self.library.dtype(self.array)
         self.gpu = self.library.gpu(self.array)
-
-    @property
-    def shape(self) -> tuple[int, ...]:
-        return tuple(self.array.shape)
-
-    @property
-    def size(self) -> int:
-        return math.prod(self.shape)
+        self.shape: tuple[int, ...] = tuple(self.array.shape)
+        self.size = math.prod(self.shape)
 
     def broadcast(self, shape: tuple[int, ...]) -> "Argument":
         """The array repeated to fill `shape`, by NumPy's rules."""

@@ -1,5 +1,6 @@
 """The few operations that Roost needs from each array library. A library is never imported until its arrays arrive."""
 
+import functools
 import sys
 from typing import Any
 
@@ -11,14 +12,22 @@ Array = Any
 """A NumPy, CuPy, PyTorch or JAX array, or anything that `numpy.asarray` takes."""
 
 
+@functools.cache
+def _name_of(dtype: Any) -> str:
+    """NumPy takes microseconds to work a name out."""
+    return str(getattr(dtype, "name", dtype)).removeprefix("torch.")
+
+
 class NumPy:
+    writes_in_place = True
+
     def adopt(self, array: Array) -> Array:
         """The array in the form that the other methods take."""
         return np.asarray(array)
 
     def dtype(self, array: Array) -> str:
         """NumPy's name for the type of the items."""
-        return str(array.dtype.name)
+        return _name_of(array.dtype)
 
     def gpu(self, array: Array) -> int | None:
         """The index of the GPU that holds the array."""
@@ -35,7 +44,23 @@ class NumPy:
         """What `_core` takes. `stream` is made to wait for the work that is queued on a GPU array."""
         return array
 
-    def empty(self, like: Array, size: int, dtype: str) -> Array:
+    def is_writable(self, array: Array) -> bool:
+        """Whether results can go straight into the array."""
+        return bool(array.flags.carray and array.dtype.isnative)
+
+    def is_flat(self, array: Array) -> bool:
+        """Whether `export` can take the array as it is."""
+        flags = array.flags
+        return bool(flags.c_contiguous and flags.aligned and array.dtype.isnative)
+
+    def on_default_stream(self, array: Array) -> bool:
+        """Whether a GPU array's work is queued on CUDA's legacy default stream, and `address` can stand for it."""
+        return False
+
+    def address(self, array: Array) -> int:
+        return int(array.ctypes.data)
+
+    def empty(self, like: Array, size: int | tuple[int, ...], dtype: str) -> Array:
         """Memory to export and write to, in the same place as `like`."""
         return np.empty(size, dtype)
 
@@ -54,6 +79,9 @@ class _DLPack(NumPy):
     def broadcast(self, array: Array, shape: tuple[int, ...]) -> Array:
         return self.module.broadcast_to(array, shape)
 
+    def is_writable(self, array: Array) -> bool:
+        return self.is_flat(array)
+
     def export(self, array: Array, stream: int | None) -> object:
         return array.__dlpack__(stream=stream)
 
@@ -70,22 +98,30 @@ class CuPy(_DLPack):
         with array.device:  # whose current stream is the one to wait for
             return super().export(array, stream)
 
-    def empty(self, like: Array, size: int, dtype: str) -> Array:
+    def is_flat(self, array: Array) -> bool:
+        return bool(array.flags.c_contiguous)
+
+    def on_default_stream(self, array: Array) -> bool:
+        return bool(self.module.cuda.get_current_stream(array.device.id).ptr == 0)
+
+    def address(self, array: Array) -> int:
+        return int(array.data.ptr)
+
+    def empty(self, like: Array, size: int | tuple[int, ...], dtype: str) -> Array:
         with like.device:
             return self.module.empty(size, dtype)
 
 
 class PyTorch(_DLPack):
     def adopt(self, array: Array) -> Array:
-        if array.layout != self.module.strided or array.device.type not in ("cpu", "cuda"):
+        if array.layout != self.module.strided or not (array.is_cuda or array.is_cpu):
             raise TypeError(f"a dense tensor on the CPU or a CUDA GPU is needed, not {array.layout} on {array.device}")
-        return array.detach().resolve_neg()  # DLPack carries neither gradients nor a pending change of sign
-
-    def dtype(self, array: Array) -> str:
-        return str(array.dtype).removeprefix("torch.")
+        if array.requires_grad or array.is_neg() or array.is_conj():  # DLPack carries none of these
+            return array.detach().resolve_neg().resolve_conj()
+        return array
 
     def gpu(self, array: Array) -> int | None:
-        return int(array.device.index) if array.is_cuda else None
+        return int(array.get_device()) if array.is_cuda else None
 
     def flat(self, array: Array, dtype: str) -> Array:
         return array.to(getattr(self.module, dtype)).contiguous().view(-1)
@@ -96,11 +132,23 @@ class PyTorch(_DLPack):
         with self.module.cuda.device(array.device):  # PyTorch exports from the current GPU only
             return super().export(array, stream)
 
-    def empty(self, like: Array, size: int, dtype: str) -> Array:
-        return self.module.empty(size, dtype=getattr(self.module, dtype), device=like.device)
+    def is_flat(self, array: Array) -> bool:
+        return bool(array.is_contiguous())
+
+    def on_default_stream(self, array: Array) -> bool:
+        # As Triton does: cuda.current_stream takes as long as a small kernel.
+        return bool(self.module._C._cuda_getCurrentRawStream(array.get_device()) == 0)
+
+    def address(self, array: Array) -> int:
+        return int(array.data_ptr())
+
+    def empty(self, like: Array, size: int | tuple[int, ...], dtype: str) -> Array:
+        return like.new_empty(size, dtype=getattr(self.module, dtype))
 
 
 class Jax(_DLPack):
+    writes_in_place = False
+
     def adopt(self, array: Array) -> Array:
         if isinstance(array, self.module.core.Tracer):
             raise TypeError("Roost cannot be traced by jax.jit, grad or vmap; call it outside, or in jax.pure_callback")
@@ -116,10 +164,15 @@ class Jax(_DLPack):
     def flat(self, array: Array, dtype: str) -> Array:
         return array.astype(self._allowed(dtype)).reshape(-1)
 
-    def empty(self, like: Array, size: int, dtype: str) -> Array:
+    def is_flat(self, array: Array) -> bool:
+        return False
+
+    def empty(self, like: Array, size: int | tuple[int, ...], dtype: str) -> Array:
         # JAX's own arrays may not be written to.
         gpu, dtype = self.gpu(like), self._allowed(dtype)
-        return np.empty(size, dtype) if gpu is None or size == 0 else _core.gpu_array(gpu, size, dtype == "float32")
+        if gpu is None or size == 0 or isinstance(size, tuple) or dtype not in ("float32", "float64"):
+            return np.empty(size, dtype)
+        return _core.gpu_array(gpu, size, dtype == "float32")
 
     def export(self, array: Array, stream: int | None) -> object:
         return super().export(array, stream) if isinstance(array, self.module.Array) else array
@@ -134,9 +187,14 @@ class Jax(_DLPack):
         return str(self.module.dtypes.canonicalize_dtype(dtype).name)
 
 
+_LIBRARY_OF_TYPE: dict[type, NumPy] = {np.ndarray: NumPy()}
+
+
 def library_of(array: Array) -> NumPy:
+    if known := _LIBRARY_OF_TYPE.get(type(array)):
+        return known
     for name, array_type, library in (("cupy", "ndarray", CuPy), ("torch", "Tensor", PyTorch), ("jax", "Array", Jax)):
         module = sys.modules.get(name)
         if module and isinstance(array, getattr(module, array_type)):
-            return library(module)
-    return NumPy()
+            return _LIBRARY_OF_TYPE.setdefault(type(array), library(module))
+    return _LIBRARY_OF_TYPE[np.ndarray]

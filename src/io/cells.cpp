@@ -6,6 +6,8 @@
 
 namespace roost::io {
 
+constexpr std::string_view typeset_minus = "\xe2\x88\x92";
+
 std::string_view trim(std::string_view text) {
   while (!text.empty() && is_space(text.front())) text.remove_prefix(1);
   while (!text.empty() && is_space(text.back())) text.remove_suffix(1);
@@ -43,6 +45,8 @@ std::string_view Cells::next() {
 }
 
 std::optional<double> cell_number(std::string_view cell) {
+  if (cell.starts_with(typeset_minus))
+    return cell_number(std::string(1, '-').append(cell.substr(typeset_minus.size())));
   const std::size_t comma = cell.find(',');
   if (comma == std::string_view::npos) return to_number(cell);
   if (comma == 0 || comma + 1 == cell.size() || !is_digit(cell[comma + 1])) return std::nullopt;
@@ -71,8 +75,10 @@ std::optional<std::complex<double>> cell_complex(std::string_view cell) {
 
 bool looks_like_value(std::string_view cell) {
   constexpr std::array<std::string_view, 4> missing{"na", "n/a", "null", "none"};
-  const std::size_t start = std::min(cell.find_first_not_of("+-.,(\xe2\x88\x92"), cell.size());
-  return (start < cell.size() && is_digit(cell[start])) || is_number(cell) || starts_with_error_cell(cell) ||
+  const std::string_view rest = cell.substr(std::min(cell.find_first_not_of("+-.,("), cell.size()));
+  const bool has_wide_digit = rest >= "\xef\xbc\x90" && rest < "\xef\xbc\x9a";
+  return (!rest.empty() && is_digit(rest.front())) || has_wide_digit || rest.starts_with(typeset_minus) ||
+         is_number(cell) || starts_with_error_cell(cell) ||
          std::ranges::find(missing, lower_case(cell)) != missing.end();
 }
 

@@ -1,10 +1,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 
 #include "io/output_file.hpp"
+#include "io/svg.hpp"
 #include "roost/io.hpp"
 
 namespace roost::io {
@@ -13,30 +13,8 @@ namespace {
 
 constexpr double left = 70, right = 560, top = 50, bottom = 390;
 constexpr std::size_t most_labels = 18;
-// Okabe and Ito's colours, which stay distinct to colour-blind readers.
-constexpr std::array<std::string_view, 7> colours{"#0072b2", "#d55e00", "#009e73", "#cc79a7",
-                                                  "#e69f00", "#56b4e9", "#000000"};
 
-// XML text from any bytes: fmt spells out control characters and broken UTF-8, which XML cannot hold.
-std::string xml_text(std::string_view text) {
-  const std::string printable = fmt::format("{:?}", text);
-  std::string escaped;
-  for (std::size_t i = 1; i + 1 < printable.size(); ++i) {
-    if (printable[i] == '\\' && (printable[i + 1] == '"' || printable[i + 1] == '\\')) ++i;
-    const char c = printable[i];
-    escaped += c == '<' || c == '>' || c == '&' ? fmt::format("&#{};", static_cast<int>(c)) : std::string(1, c);
-  }
-  return escaped;
-}
-
-// The least of 1, 2, 5, 10, 20, ... that cuts this span into at most 10 parts.
-int tick_step(int span) {
-  for (int power = 1;; power *= 10) {
-    for (const int step : {power, 2 * power, 5 * power}) {
-      if (span <= 10 * step) return step;
-    }
-  }
-}
+int tick_step(int span) { return static_cast<int>(std::lround(svg::tick_step(std::max(span, 10), 10))); }
 
 struct Axes {
   int iterations = 1;
@@ -60,47 +38,39 @@ struct Axes {
   }
 };
 
-std::string text_at(double x, double y, std::string_view anchor, std::string_view text, std::string_view more = "") {
-  return fmt::format("<text x='{:.1f}' y='{:.1f}' text-anchor='{}'{}>{}</text>\n", x, y, anchor, more, xml_text(text));
-}
-
 std::string draw_axes(const Axes& axes) {
-  std::string svg;
+  const svg::Box box{left, right, top, bottom};
+  std::string grid;
   for (int power = axes.high; power >= axes.low; power -= tick_step(axes.high - axes.low)) {
-    svg += fmt::format("<path d='M{} {:.1f}H{}' stroke='#ddd'/>\n", left, axes.y(power), right);
-    svg += text_at(left - 6, axes.y(power) + 4, "end", fmt::format("1e{}", power));
+    grid += box.row(axes.y(power), fmt::format("1e{}", power));
   }
-  for (int i = 0; i <= axes.iterations; i += tick_step(axes.iterations)) {
-    svg += fmt::format("<path d='M{:.1f} {}V{}' stroke='#ddd'/>\n", axes.x(i), top, bottom);
-    svg += text_at(axes.x(i), bottom + 18, "middle", std::to_string(i));
-  }
-  svg += fmt::format("<path d='M{} {}V{}H{}' fill='none' stroke='black'/>\n", left, top, bottom, right);
-  svg += text_at((left + right) / 2, bottom + 38, "middle", "iteration");
-  return svg + text_at(-(top + bottom) / 2, 18, "middle", "relative residual", " transform='rotate(-90)'");
+  for (int i = 0; i <= axes.iterations; i += tick_step(axes.iterations))
+    grid += box.column(axes.x(i), std::to_string(i));
+  return grid + box.axes("iteration", "relative residual", 52);
 }
 
 std::string draw_history(const Axes& axes, const History& history, std::size_t index) {
-  const std::string_view colour = colours[index % colours.size()];
+  const std::string_view colour = svg::colours[index % svg::colours.size()];
   std::string points;
   std::string point;
   for (int i = 0; i < std::ssize(history.residuals); ++i) {
     if (std::isnan(history.residuals[i])) continue;
     const double y = axes.y(std::log10(history.residuals[i]));
     points += fmt::format("{:.1f},{:.1f} ", axes.x(i), y);
-    point = fmt::format("<circle cx='{:.1f}' cy='{:.1f}' r='3' fill='{}'/>\n", axes.x(i), y, colour);
+    point = svg::dot(axes.x(i), y, 3, colour);
   }
-  std::string svg = fmt::format(
+  std::string drawing = fmt::format(
       "<polyline points='{}' fill='none' stroke='{}' stroke-width='2'><title>{}</title>"
       "</polyline>\n{}",
-      points, colour, xml_text(history.label), point);
+      points, colour, svg::escaped(history.label), point);
   const double y = top + 8 + 18 * static_cast<double>(index);
   if (index < most_labels) {
-    svg += fmt::format("<path d='M{} {}h20' stroke='{}' stroke-width='2'/>\n", right + 15, y - 4, colour);
-    svg += text_at(right + 41, y, "start", history.label);
+    drawing += fmt::format("<path d='M{} {}h20' stroke='{}' stroke-width='2'/>\n", right + 15, y - 4, colour);
+    drawing += svg::text_at(right + 41, y, "start", history.label);
   } else if (index == most_labels) {
-    svg += text_at(right + 41, y, "start", "and more");
+    drawing += svg::text_at(right + 41, y, "start", "and more");
   }
-  return svg;
+  return drawing;
 }
 
 }  // namespace
@@ -108,12 +78,9 @@ std::string draw_history(const Axes& axes, const History& history, std::size_t i
 void write_history_plot(const std::filesystem::path& path, std::string_view title, std::span<const History> histories) {
   const Axes axes(histories);
   OutputFile file(path);
-  file.write(
-      "<svg xmlns='http://www.w3.org/2000/svg' width='800' height='440' viewBox='0 0 800 440' "
-      "font-family='sans-serif' font-size='12'>\n<rect width='800' height='440' fill='white'/>\n");
-  file.write(text_at(left, 30, "start", title, " font-size='16'") + draw_axes(axes));
+  file.write(svg::begin(800, 440, title) + draw_axes(axes));
   for (std::size_t i = 0; i < histories.size(); ++i) file.write(draw_history(axes, histories[i], i));
-  file.write("</svg>\n");
+  file.write(svg::end);
   file.commit();
 }
 

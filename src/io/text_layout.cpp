@@ -79,7 +79,10 @@ Body sample_lines(InputFile& input, std::vector<NumberedLine>& lines) {
     body.numeric.resize(std::max(body.numeric.size(), split.cells.size()));
     for (std::size_t j = 0; j < split.cells.size(); ++j) body.numeric[j] = body.numeric[j] || is_number(split.cells[j]);
   }
-  if (shapes.empty()) refuse(input.name(), "the file holds no numbers; a number takes no unit or thousands separator");
+  const bool has_digits = !lines.empty() && std::ranges::any_of(lines.back().text, is_digit);
+  if (shapes.empty())
+    refuse(input.name(), "the file holds no numbers{}",
+           has_digits ? "; a number takes no unit or thousands separator" : "");
   const auto weight = [](const Body& body) { return std::pair(body.numbers, -body.first_line); };
   return std::ranges::max(shapes | std::views::values, {}, weight);
 }
@@ -89,7 +92,7 @@ enum class Kind : std::uint8_t { title, header, setting, count, row };
 // A `setting`, such as "Points;12", has the shape of a row. It is one unless a header follows.
 Kind kind_of(std::string_view line, const Body& body) {
   const Split split(line, body.separator);
-  if (split.cells.empty()) return Kind::title;
+  if (split.cells.empty()) return body.numeric.size() == 1 ? Kind::row : Kind::title;
   const std::string_view first = split.cells.front();
   if (split.cells.size() == 1 && first.size() < 16 && std::ranges::all_of(first, is_digit)) return Kind::count;
   const bool starts_with_name = !first.empty() && !looks_like_value(first);
@@ -138,7 +141,12 @@ TextLayout find_layout(InputFile& input) {
   std::size_t first_row = 0;
   bool under_header = false;
   for (std::size_t k = 0; k < lines.size(); ++k) {
-    const Kind kind = is_comment(lines[k].text) ? Kind::title : kind_of(lines[k].text, body);
+    const std::string& line = lines[k].text;
+    Kind kind = is_comment(line) ? Kind::title : kind_of(line, body);
+    // Under a header, or with a fraction above a single column, "about 12.5" is a spoilt row rather than a title.
+    const bool is_suspect = under_header || (layout.width == 1 && line.find('.') != std::string::npos);
+    if (kind <= Kind::header && is_suspect && !is_comment(line) && Split(line, blanks).numbers > 0)
+      kind = Kind::setting;
     const bool unbroken = first_row == k;
     if (kind == Kind::count && unbroken && !layout.count && !(under_header && layout.width == 1)) {
       layout.count = lines[k];

@@ -61,7 +61,8 @@ class RowParser {
 
   void parse(std::string_view line, Part& part) const {
     line = without_comment(line);
-    if (line.find_first_not_of(" \t\r,;") == std::string_view::npos) return;  // a spreadsheet's empty row
+    // A spreadsheet's empty row. In a single column, "" is a missing value.
+    if (line.find_first_not_of(layout_.width == 1 ? " \t\r,;" : " \t\r,;\"") == std::string_view::npos) return;
     const std::size_t row = part.real.size();
     part.real.resize(row + table_.cols);
     Cells cells(line, layout_.separator);
@@ -166,9 +167,11 @@ class RowParser {
     }
     const std::optional<Complex> value = cell_complex(cell);
     if (!value) {
+      const bool is_marked = std::ranges::any_of(cell, is_digit) && !starts_with_error_cell(cell);
       throw BadLine(fmt::format("the value {} is not a number{}", quote(cell),
-                                !looks_like_value(cell) ? "; start a line with # to have it skipped"
-                                                        : "; a number takes no unit or thousands separator"));
+                                !looks_like_value(cell) ? "; choose other columns, or start the line with # to skip it"
+                                : is_marked             ? "; a number takes no unit, brackets or thousands separator"
+                                                        : ""));
     }
     if (!options_.complex) throw BadLine(fmt::format("the value {} is complex, but must be real", quote(cell)));
     if (!options_.non_finite && !std::isfinite(value->imag())) throw not_finite(cell);

@@ -87,6 +87,20 @@ void write_vectors(const std::filesystem::path& path, const Vectors& vectors) {
   file.commit();
 }
 
+void write_marks(const std::filesystem::path& path, std::span<const std::uint8_t> marks, std::int64_t cols) {
+  check_not_archive(path);
+  const std::int64_t size = std::ssize(marks);
+  if (cols < 1 || size % cols != 0) refuse(path.native(), "{} values do not make rows of {}", size, cols);
+  OutputFile file(path);
+  if (file.ending() == ".npy") {
+    file.write(npy_preamble("b1", size / cols, cols, false));
+    file.write({reinterpret_cast<const char*>(marks.data()), marks.size()});
+  } else {
+    file.write_items(size, [&](std::int64_t k, std::string& text) { text += marks[k] != 0 ? "1\n" : "0\n"; });
+  }
+  file.commit();
+}
+
 void check_writable(const std::filesystem::path& path) {
   check_not_archive(path);
   std::error_code ignored;

@@ -31,7 +31,7 @@ TEST_F(Tables, TextAsPeopleSaveIt) {
         "3\n1.5\t2\n3\t-4.25\n5\t6\n", "Run 12 of the survey\n\nx,y\nmm,mm\n1.5,2\n\n3,-4.25\n,\n5,6\n",
         "\xef\xbb\xbf\"x\",\"y\"\n\"1,5\",\"2\"\n\"3\",\"-4,25\"\n5,6\n",
         "sep=;\nPoints;3\nx;y\n1,5;2;\n3;-4,25;\n5;6;\n", "2024 survey,,\n# x y\n1.5, 2,\n3, -4.25, # odd\n+5, 6e0,\n",
-        "1.5 | 2\n3 | -4.25\n5 | 6\n", "Title\n3\nx y\n1.5 2\n3 -4.25\n5 6\n"}) {
+        "1.5 | 2\n3 | -4.25\n5 | 6\n", "Title\n3\nx y\n1.5 2\n3 \u22124.25\n5 6\n"}) {
     const io::Table table = read(text);
     EXPECT_EQ(table.cols, 2) << text;
     EXPECT_EQ(table.doubles(), (Doubles{1.5, 2, 3, -4.25, 5, 6})) << text;
@@ -45,6 +45,9 @@ TEST_F(Tables, NoRowIsDroppedInSilence) {
   EXPECT_TRUE(bad("1.5,2,odd\n3.5,4\n5.5,6\n", {"line 1", "3 values"}));
   EXPECT_TRUE(bad("1.5,2\nx,y\n5.5,6\n", {"line 2", "'x'"}));
   EXPECT_TRUE(bad("NA\n2\n3\n", {"line 1", "'NA'"}));
+  EXPECT_TRUE(bad("level\nabout 12\n2\n3\n", {"line 2", "'about'"}));
+  EXPECT_TRUE(bad("about 1.5\n2\n3\n", {"line 1", "'about'"}));
+  EXPECT_TRUE(bad("level\n\"\"\n2\n3\n", {"line 2", "missing"}));
   EXPECT_TRUE(bad("1.5kg\n2\n3\n", {"line 1", "'1.5kg'"}));
   EXPECT_TRUE(bad("4\n1 2\n3 4\n5 6\n", {"line 1", "4 rows", "3 follow"}));
   EXPECT_TRUE(bad("1\t2\t3\n4\t\t6\n", {"line 2", "missing"}));
