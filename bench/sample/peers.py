@@ -96,7 +96,7 @@ def cpu_attachment(nodes: int, links: int, exponent: float = 1) -> None:
         peers["NetworKit"] = lambda: generator(links, nodes).generate()
         peers["NetworKit parallel"] = lambda: generator(links, nodes, sequential=False).generate()
     report(
-        f"attachment, {nodes:.0e} nodes, {links} links, exponent {exponent}",
+        f"attachment, {nodes:.1e} nodes, {links} links, exponent {exponent}",
         lambda: roost.preferential_attachment(nodes, links, exponent=exponent, device="cpu").edges(),
         peers,
     )

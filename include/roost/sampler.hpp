@@ -74,7 +74,7 @@ class Sampler {
   void weights(Output whole) const;
   [[nodiscard]] std::vector<double> weights() const;
 
-  /// Hands the next `draws` draws to the caller's kernels on device(). Valid until the next change or distinct draw.
+  /// Hands the next `draws` draws to the caller's kernels on device(). Valid until the weights change.
   [[nodiscard]] SamplerView view(std::int64_t draws);
 
  private:

@@ -1,7 +1,5 @@
 """Hands arrays of any type to the devices of a search, a sampler or a graph, and makes arrays for their results."""
 
-import functools
-import math
 import operator
 import secrets
 from collections.abc import Callable, Sequence
@@ -10,9 +8,10 @@ from typing import Any
 import numpy as np
 
 from ._arrays import Argument
+from ._call import Call, device_for
 from ._device import Device
 from ._errors import InputError
-from ._libraries import Array, Jax
+from ._libraries import Array
 
 Devices = Device | str | Sequence[Device | str] | None
 
@@ -24,73 +23,57 @@ _WIDENED = {
 ON_HOST = Argument("like", np.empty(0))
 
 
-@functools.cache
-def _shared(name: str) -> Device:
-    """Opening a GPU takes longer than most calls do, and a new pool is slow to fill."""
-    return Device(name)
-
-
 class DeviceList:
-    """The devices that the caller chose or, by default, the one for data that lies on this GPU or on the host."""
+    """The devices that the caller chose; by default the GPU that holds the arrays, or else the best device."""
 
-    def __init__(self, devices: Devices, gpu: int | None) -> None:
-        if devices is None:
-            devices = "auto" if gpu is None else f"cuda:{gpu}"
-        chosen = devices if isinstance(devices, list | tuple) else [devices]
+    def __init__(self, devices: Devices, *arguments: Argument) -> None:
+        if devices is None and all(argument.gpu is None for argument in arguments):
+            devices = "auto"
+        chosen: Sequence[Any] = devices if isinstance(devices, list | tuple) else [devices]
         if not chosen:
             raise InputError("the list of devices is empty; name at least one")
-        self.devices = [device if isinstance(device, Device) else _shared(str(device)) for device in chosen]
+        self.devices = [device_for(device, *arguments) for device in chosen]
         self.first = self.devices[0]
         self.cores = [device._core for device in self.devices]
 
-    def numbers(self, argument: Argument) -> object:
-        """The items in C order, as `roost::Reals`."""
+    def call(self, *arguments: Argument) -> "Handover":
+        """For these arrays, which must be on the host or on one GPU of the list."""
+        if len(self.devices) > 1:
+            holders = {f"cuda:{argument.gpu}" for argument in arguments}
+            return Handover(next((device for device in self.devices if device.name in holders), self.first))
+        return Handover(self.first)
+
+
+class Handover(Call):
+    """A Call with the types that search, draws and graphs take."""
+
+    def reals(self, argument: Argument) -> object:
         if argument.dtype not in _WIDENED:
             raise TypeError(f"{argument.name} must hold integers or floats of up to 64 bits, not {argument.dtype}")
-        return self.export(argument, argument.library.flat(argument.array, _WIDENED[argument.dtype]))
+        return self.read(argument, _WIDENED[argument.dtype])
 
     def indices(self, argument: Argument) -> object:
-        return argument.indices(self._holder(argument))
+        if not argument.dtype.startswith(("int", "uint")) and argument.size > 0:
+            raise TypeError(f"{argument.name} must hold integers, not {argument.dtype}")
+        return self.read(argument, "int32" if argument.dtype == "int32" else "int64")
 
-    def export(self, like: Argument, flat: Array) -> object:
-        return like._export(flat, self._holder(like))
+    def fill(self, like: Argument, shape: tuple[int, ...], dtype: str, write: Callable[[object], None]) -> Array:
+        """A new array of the library and place of `like`, which `write` fills."""
+        memory, handle = self.fresh(like if like.library.writes_in_place else ON_HOST, shape, dtype)
+        write(handle)
+        return self.result(like, memory, shape)
 
-    def fill(
-        self, like: Argument, shape: tuple[int, ...], dtype: str, write: Callable[..., None], parts: int = 1
-    ) -> Array:
-        """A new array of the library and place of `like`. `write` gets its memory, cut into equal parts."""
-        if isinstance(like.library, Jax):  # whose arrays may not be written to
-            return like.library.result(self.fill(ON_HOST, shape, dtype, write, parts), like.array)
-        size = math.prod(shape) // parts
-        memory = like.library.empty(like.array, size * parts, dtype)
-        write(*(self.export(like, memory[k * size : (k + 1) * size] if parts > 1 else memory) for k in range(parts)))
-        return memory if len(shape) == 1 else memory.reshape(shape)
+    def output(self, out: Argument, shape: tuple[int, ...] | None) -> object:
+        """The caller's array, for indices of this shape."""
+        if shape is not None and out.shape != shape:
+            raise InputError(f"out has shape {out.shape}, but the result has shape {shape}")
+        return self.write(out)
 
-    def example_of(self, argument: Argument) -> Argument:
-        """An array to pass as `like` later, which does not keep the caller's own alive."""
-        return Argument(argument.name, self.fill(argument, (0,), "int32", lambda _: None))
 
-    def output(self, out: Array, shape: tuple[int, ...] | None) -> object:
-        """The caller's array, as `roost::IndexOutput`."""
-        argument = Argument("out", out)
-        flags = getattr(out, "flags", None)
-        in_order = flags.c_contiguous if flags is not None else hasattr(out, "is_contiguous") and out.is_contiguous()
-        if argument.dtype not in ("int32", "int64") or not in_order or not getattr(flags, "writeable", True):
-            raise TypeError("out must be a writable, contiguous NumPy, CuPy or PyTorch array of int32 or int64")
-        if shape is not None and argument.shape != shape:
-            raise InputError(f"out has shape {argument.shape}, but the result has shape {shape}")
-        return self.export(argument, argument.array)
-
-    def _holder(self, argument: Argument) -> Device:
-        if argument.gpu is None:
-            return self.first
-        for device in self.devices:
-            if device.name == f"cuda:{argument.gpu}":
-                return device
-        raise InputError(
-            f"{argument.name} is on cuda:{argument.gpu}, but the work is on {self.first.name}; "
-            "move it there, or to the host"
-        )
+def given_output(out: Array) -> Argument:
+    if not hasattr(out, "dtype"):
+        raise TypeError(f"out must be an array, not {type(out).__name__}")
+    return Argument("out", out)
 
 
 def whole(name: str, number: Any, bits: int = 63) -> int:

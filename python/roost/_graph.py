@@ -39,11 +39,17 @@ class Graph:
 
     def edges(self, like: Array | None = None) -> Array:
         """An int32 array with a row (source, target) for each edge: NumPy's, or of the library and place of `like`."""
-        return self._devices.fill(_example(like), (2, self.size), "int32", self._core.edges, parts=2).T
+        example = _example(like)
+        call = self._devices.call(example)
+        place = example if example.library.writes_in_place else ON_HOST
+        memory = place.library.empty(place.array, 2 * self.size, "int32")
+        self._core.edges(*(call.write(Argument("like", half)) for half in (memory[: self.size], memory[self.size :])))
+        return call.result(example, memory.reshape(2, self.size), (2, self.size)).T
 
     def degrees(self, like: Array | None = None) -> Array:
         """An int32 array of the degree of each node, of the kind that `edges` gives."""
-        return self._devices.fill(_example(like), (self.nodes,), "int32", self._core.degrees)
+        example = _example(like)
+        return self._devices.call(example).fill(example, (self.nodes,), "int32", self._core.degrees)
 
     def laplacian(self) -> Matrix:
         """The degrees on the diagonal and -1 for each edge. Position k is edge k, and `size + i` is entry (i, i)."""
@@ -88,7 +94,8 @@ def preferential_attachment(
     if edges.shape[1:] != (2,):
         raise InputError(f"start has shape {edges.shape}, but must have a row of two nodes for each edge")
     factors = ON_HOST if fitness is None else vector("fitness", fitness)
-    devices = DeviceList(device, edges.gpu if factors.gpu is None else factors.gpu)
+    devices = DeviceList(device, edges, factors)
+    call = devices.call(edges, factors)
     seed = seed_or_random(seed)
     core = _core.preferential_attachment(
         devices.cores,
@@ -96,12 +103,12 @@ def preferential_attachment(
         whole("links", links),
         seed,
         start is not None or start_nodes is not None,
-        devices.indices(Argument("start", edges.array[:, 0])),
-        devices.indices(Argument("start", edges.array[:, 1])),
+        call.indices(Argument("start", edges.array[:, 0])),
+        call.indices(Argument("start", edges.array[:, 1])),
         None if start_nodes is None else whole("start_nodes", start_nodes),
         float(exponent),
         float(offset),
-        devices.numbers(factors),
+        call.reals(factors),
         bool(simple),
     )
     return Graph(core, devices, seed)
@@ -110,9 +117,9 @@ def preferential_attachment(
 def chung_lu(degrees: Array, seed: int | None = None, *, device: Devices = None) -> Graph:
     """A graph with these expected degrees: nodes i and j are joined with probability degrees[i] * degrees[j] / sum."""
     given = vector("degrees", degrees)
-    devices = DeviceList(device, given.gpu)
+    devices = DeviceList(device, given)
     seed = seed_or_random(seed)
-    return Graph(_core.chung_lu(devices.cores, devices.numbers(given), seed), devices, seed)
+    return Graph(_core.chung_lu(devices.cores, devices.call(given).reals(given), seed), devices, seed)
 
 
 def _example(like: Array | None) -> Argument:

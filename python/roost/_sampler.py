@@ -5,7 +5,7 @@ import math
 from . import _core
 from ._arrays import Argument, vector
 from ._device import Device
-from ._device_list import DeviceList, Devices, seed_or_random, whole
+from ._device_list import DeviceList, Devices, given_output, seed_or_random, whole
 from ._errors import InputError
 from ._libraries import Array
 
@@ -24,10 +24,12 @@ class Sampler:
 
     def __init__(self, weights: Array, seed: int | None = None, device: Devices = None) -> None:
         given = vector("weights", weights)
-        self._devices = DeviceList(device, given.gpu)
+        self._devices = DeviceList(device, given)
         self._seed = seed_or_random(seed)
-        self._core = _core.Sampler(self._devices.cores, self._devices.numbers(given), self._seed)
-        self._like = self._devices.example_of(given)
+        call = self._devices.call(given)
+        self._core = _core.Sampler(self._devices.cores, call.reals(given), self._seed)
+        # Stands for the kind of the caller's array, without keeping that alive.
+        self._like = Argument("weights", call.fill(given, (0,), "int32", lambda _: None))
 
     @property
     def device(self) -> Device:
@@ -58,9 +60,12 @@ class Sampler:
         if distinct and math.prod(shape) > len(self):  # before memory is taken for them
             raise InputError(f"{math.prod(shape)} distinct draws were asked for, but there are {len(self)} weights")
         if out is not None:
-            self._core.draw(self._devices.output(out, None if size is None else shape), distinct)
+            given = given_output(out)
+            self._core.draw(self._devices.call(given).output(given, None if size is None else shape), distinct)
             return out
-        items = self._devices.fill(self._like, shape, "int64", lambda to: self._core.draw(to, distinct))
+        items = self._devices.call(self._like).fill(
+            self._like, shape, "int64", lambda to: self._core.draw(to, distinct)
+        )
         return int(items) if size is None else items
 
     def set(self, items: Array, weights: Array) -> None:
@@ -76,11 +81,11 @@ class Sampler:
         given = Argument("weights", weights)
         if len(given.shape) > 1:
             raise InputError(f"weights has shape {given.shape}, but must have one dimension")
-        self._core.append(self._devices.numbers(given))
+        self._core.append(self._devices.call(given).reals(given))
 
     def weights(self) -> Array:
         """A copy of the weights, as float64."""
-        return self._devices.fill(self._like, (len(self),), "float64", self._core.weights)
+        return self._devices.call(self._like).fill(self._like, (len(self),), "float64", self._core.weights)
 
     def __len__(self) -> int:
         return self._core.size()
@@ -90,4 +95,5 @@ class Sampler:
 
     def _changes(self, items: Array, numbers: Argument) -> tuple[object, object]:
         where = Argument("items", items)
-        return self._devices.indices(where), self._devices.numbers(numbers.broadcast(where.shape))
+        call = self._devices.call(where, numbers)
+        return call.indices(where), call.reals(numbers.broadcast(where.shape))

@@ -5,8 +5,9 @@ from typing import Literal
 
 from . import _core
 from ._arrays import Argument, vector
+from ._call import device_for
 from ._device import Device
-from ._device_list import DeviceList
+from ._device_list import DeviceList, Handover, given_output
 from ._libraries import Array
 
 Side = Literal["left", "right"]
@@ -28,12 +29,12 @@ def search(
         side: whether a query goes before the keys that equal it, or after them.
         out: an int32 or int64 array to write to instead.
         assume_sorted: lets a call with few queries skip the pass over all keys that checks their order.
-        device: by default the GPU that holds the arrays, or else the first usable GPU, or else the CPU.
+        device: by default the GPU that holds the arrays, or else the CPU.
     """
     given, asked = vector("keys", keys), Argument("queries", queries)
-    devices = DeviceList(device, asked.gpu if given.gpu is None else given.gpu)
-    arrays = devices.numbers(given), devices.numbers(asked)
-    return _intervals(devices, asked, out, lambda to: _core.search(devices.cores[0], *arrays, to, side, assume_sorted))
+    call = Handover(device_for(device, given, asked))
+    arrays = call.reals(given), call.reals(asked)
+    return _intervals(call, asked, out, lambda to: _core.search(call.device._core, *arrays, to, side, assume_sorted))
 
 
 class SearchIndex:
@@ -41,19 +42,19 @@ class SearchIndex:
 
     def __init__(self, keys: Array, device: Device | str | None = None) -> None:
         given = vector("keys", keys)
-        self._devices = DeviceList(device, given.gpu)
-        self._core = _core.SearchIndex(self._devices.cores[0], self._devices.numbers(given))
+        self._device = DeviceList(device, given).first
+        self._core = _core.SearchIndex(self._device._core, Handover(self._device).reals(given))
 
     @property
     def device(self) -> Device:
         """Where the keys live."""
-        return self._devices.first
+        return self._device
 
     def search(self, queries: Array, side: Side = "left", *, out: Array | None = None) -> Array:
         """As `roost.search`."""
-        asked = Argument("queries", queries)
-        numbers = self._devices.numbers(asked)
-        return _intervals(self._devices, asked, out, lambda to: self._core.search(numbers, to, side))
+        asked, call = Argument("queries", queries), Handover(self._device)
+        numbers = call.reals(asked)
+        return _intervals(call, asked, out, lambda to: self._core.search(numbers, to, side))
 
     def __len__(self) -> int:
         return self._core.size()
@@ -62,9 +63,9 @@ class SearchIndex:
         return f"<roost.SearchIndex of {len(self)} keys on {self.device.name}>"
 
 
-def _intervals(devices: DeviceList, queries: Argument, out: Array | None, write: Callable[[object], None]) -> Array:
+def _intervals(call: Handover, queries: Argument, out: Array | None, write: Callable[[object], None]) -> Array:
     if out is None:
-        intervals = devices.fill(queries, queries.shape, "int64", write)
+        intervals = call.fill(queries, queries.shape, "int64", write)
         return intervals if queries.shape else intervals[()]
-    write(devices.output(out, queries.shape))
+    write(call.output(given_output(out), queries.shape))
     return out

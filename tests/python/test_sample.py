@@ -36,7 +36,7 @@ def test_search_refuses_bad_input(device):
     with pytest.raises(TypeError, match="complex"):
         roost.search([1], [1j], device=device)
     for out in (np.empty(2), np.empty(4, int)[::2], [0, 0]):
-        with pytest.raises(TypeError, match="out must be"):
+        with pytest.raises((TypeError, roost.InputError), match="out must"):
             roost.search([1], [1, 2], out=out, device=device)
 
 
