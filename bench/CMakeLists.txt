@@ -1,4 +1,5 @@
-add_executable(roost_bench main.cpp series.cpp solver_table.cpp change_tables.cpp scaling_tables.cpp memory.cpp)
+add_executable(roost_bench main.cpp series.cpp solver_table.cpp change_tables.cpp hard_table.cpp
+                           scaling_tables.cpp memory.cpp)
 target_link_libraries(roost_bench PRIVATE roost roost_workloads fmt::fmt-header-only CLI11::CLI11)
 roost_compile_options(roost_bench)
 if(ROOST_HAS_CUDA)

@@ -9,9 +9,9 @@
 int main(int argc, char** argv) try {
   using namespace roost;
   const std::map<std::string, void (*)(const bench::Settings&)> known{
-      {"solver", bench::solver_table},       {"by-hand", bench::by_hand_table}, {"changes", bench::changes_table},
-      {"long-run", bench::long_run_table},   {"sizes", bench::sizes_table},     {"numbering", bench::numbering_table},
-      {"rhs", bench::right_hand_sides_table}};
+      {"solver", bench::solver_table},        {"by-hand", bench::by_hand_table}, {"changes", bench::changes_table},
+      {"long-run", bench::long_run_table},    {"sizes", bench::sizes_table},     {"numbering", bench::numbering_table},
+      {"rhs", bench::right_hand_sides_table}, {"hard", bench::hard_table}};
   std::map<std::string, workloads::Kind> kinds_by_name;
   for (const workloads::Kind kind : workloads::all_kinds) kinds_by_name.emplace(name(kind), kind);
 

@@ -65,6 +65,7 @@ struct Settings {
 
 void solver_table(const Settings& settings);
 void by_hand_table(const Settings& settings);
+void hard_table(const Settings& settings);
 void changes_table(const Settings& settings);
 void long_run_table(const Settings& settings);
 void sizes_table(const Settings& settings);

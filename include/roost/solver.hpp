@@ -18,6 +18,8 @@ namespace detail {
 class Strategy;
 }
 
+inline constexpr int max_unknowns_per_node = 6, max_near_null = 6;
+
 enum class Status : std::uint8_t {
   /// With r = b - A x in double precision and D the rows' l1 norms: ‖r‖ ≤ tol ‖b‖ and ‖D⁻¹r‖ ≤ tol ‖D⁻¹b‖.
   converged,
@@ -78,6 +80,7 @@ class SolveError : public Error {
 struct Progress {
   int iteration = 0;
   double residual = 0;
+  bool preparing = false;  ///< the call comes from a long set-up or factorisation, not from an iteration
 };
 
 struct SolverOptions {
@@ -86,8 +89,18 @@ struct SolverOptions {
   Method method = Method::automatic;
   /// If false, a failed solve returns its report instead of throwing SolveError.
   bool throw_on_failure = true;
-  /// Called after each iteration. Returning false ends the solve as `not_converged`.
+  /// Called after each iteration, and a few times a second while preparing. Returning false ends the solve as
+  /// `not_converged`.
   std::function<bool(const Progress&)> progress = nullptr;
+  /// Where rows sum to zero on a connected piece, take b's mean there out of b, in place of ending `no_solution`.
+  bool project_rhs = false;
+
+  /// How many neighbouring unknowns belong to one node of a mesh; 0 has it found from the pattern.
+  int unknowns_per_node = 0;
+  /// For elasticity with 2 or 3 unknowns a node: x, y and z of each node in turn. The solver copies them.
+  Values coordinates = {};
+  /// In place of coordinates: vectors that A nearly annihilates, one after another. The solver copies them.
+  Values near_null = {};
 };
 
 /// Choices for one call.
@@ -110,6 +123,9 @@ struct Plan {
   Method method = Method::automatic;
   bool renumbered = false;        ///< the multigrid cycle works in an order of its own
   std::vector<LevelSize> levels;  ///< the multigrid hierarchy, finest first; empty for the direct method
+  int unknowns_per_node = 1;      ///< that the hierarchy keeps together
+  int near_null_vectors = 1;      ///< that its coarse levels represent
+  int floating_pieces = 0;        ///< connected pieces whose rows sum to zero
 };
 
 /// Solves A x = b for a square matrix, again and again while its values change. The first solve builds the
@@ -125,6 +141,11 @@ class Solver {
   /// `b` holds one right-hand side or several, one after another, and `x` is as long. `x` is only written, and may be
   /// the same array as `b`. Throws SolveError on failure.
   Report solve(Values b, Output x, const SolveOptions& options = {});
+
+  /// Holds x[indices[k]] at values[k] in later solves, which ignore those rows of A and b, and judge the residual of
+  /// the system that remains. Each call replaces the one before, so empty arrays free every unknown. Of an index named
+  /// twice, the last value counts. Throws InputError, and then changes nothing.
+  void fix(Indices indices, Values values);
 
   /// Brings the preconditioner up to date, as a solve would, and describes it.
   Plan plan();

@@ -8,34 +8,6 @@ namespace roost::detail::ROOST_BACKEND {
 
 namespace {
 
-constexpr int most_levels = 24;
-
-/// Gives the level its transfer and returns the next operator, or nothing where coarsening stalls.
-Csr coarsen(Context& context, Level& level, MultigridSettings settings, bool is_finest) {
-  const Side side = settings.symmetric ? Side::given : Side::symmetric_part;
-  Aggregates aggregates = aggregate(context, {level.A, side});
-  const int count = aggregates.count;
-  if (count == 0 || count > 0.9 * level.A.rows || count >= Weights::none) return {};
-  Transfer& down = level.down;
-  down.aggregate = std::move(aggregates.of_row);
-  down.reweighed = Buffer<bool>(context, level.A.rows);
-  if (!settings.symmetric) down.left = Buffer<Weights>::zeros(context, level.A.rows);
-
-  // Smoothing fills the coarse operator in where a few links lead everywhere, as in a power-law graph. Without it,
-  // there are never more entries than before.
-  const int modest = larger(level.A.entries / 4 * 3, 20000);
-  for (const double damping : {settings.careful ? 1.0 : is_finest ? 1.6 : 1.8, 0.0}) {
-    down.damping = damping;
-    down.right = choose_columns(context, smoothing_of(level, side), aggregates.top.data());
-    down.members = transpose(context, down.right, count);
-    weigh_rows(context, level, Items{level.A.rows});
-    if (!settings.symmetric) weigh_columns(context, level, Items{level.A.rows});
-    Csr coarse = coarse_operator(context, level, damping > 0 ? modest : level.A.entries);
-    if (coarse.rows > 0) return coarse;
-  }
-  return {};
-}
-
 /// Whether neighbouring rows mostly have distant columns, so that a slice's gathers would share little.
 bool is_scattered(Context& context, CsrView A) {
   if (A.rows < 20000) return false;
@@ -100,12 +72,37 @@ void make_compact(Context& context, Hierarchy& hierarchy, int l) {
                      {coarse.A.rows, A.rows, entries, above, own, down.members.start.data(), down.members.item.data()},
                      false);
     if (!down.left.empty()) down.reached = ItemSet(context, A.rows);
-    pack_restriction(context, level, coarse, {coarse.A.rows, coarse.row.data()});
+    pack_restriction(context, level, coarse, coarse.all_rows());
   }
-  pack_rows(context, hierarchy, l, {A.rows, own.row});
+  pack_rows(context, hierarchy, l, level.all_rows());
 }
 
 }  // namespace
+
+Csr coarsen(Context& context, Level& level, MultigridSettings settings, bool is_finest) {
+  const Side side = settings.symmetric ? Side::given : Side::symmetric_part;
+  Aggregates aggregates = aggregate(context, {level.A, side});
+  const int count = aggregates.count;
+  if (count == 0 || count > 0.9 * level.A.rows || count >= Weights::none) return {};
+  Transfer& down = level.down;
+  down.aggregate = std::move(aggregates.of_row);
+  down.reweighed = Buffer<bool>(context, level.A.rows);
+  if (!settings.symmetric) down.left = Buffer<Weights>::zeros(context, level.A.rows);
+
+  // Smoothing fills the coarse operator in where a few links lead everywhere, as in a power-law graph. Without it,
+  // there are never more entries than before.
+  const int modest = larger(level.A.entries / 4 * 3, 20000);
+  for (const double damping : {settings.careful ? 1.0 : is_finest ? 1.6 : 1.8, 0.0}) {
+    down.damping = damping;
+    down.right = choose_columns(context, smoothing_of(level, side), aggregates.top.data());
+    down.members = transpose(context, down.right, count);
+    weigh_rows(context, level, Items{level.A.rows});
+    if (!settings.symmetric) weigh_columns(context, level, Items{level.A.rows});
+    Csr coarse = coarse_operator(context, level, damping > 0 ? modest : level.A.entries);
+    if (coarse.rows > 0) return coarse;
+  }
+  return {};
+}
 
 Sweeps Hierarchy::sweeps(int level) const {
   // Chebyshev weights need a real spectrum. They keep the error from growing for S A's eigenvalues, which are at

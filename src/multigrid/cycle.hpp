@@ -5,6 +5,7 @@
 #pragma once
 
 #include "multigrid/hierarchy.hpp"
+#include "runtime/vectors.hpp"
 
 namespace roost::detail::ROOST_BACKEND {
 
@@ -15,8 +16,6 @@ template <int K>
 Pack<K>* packs(const Buffer<float>& buffer) {
   return reinterpret_cast<Pack<K>*>(buffer.data());
 }
-
-ROOST_INLINE double ratio_or_zero(double a, double b) { return b == 0 ? 0 : a / b; }
 
 /// The product z · S⁻¹ u that conjugate gradients need, in the device's memory.
 template <int K>

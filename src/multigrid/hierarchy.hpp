@@ -62,6 +62,8 @@ struct Level {
   Buffer<float> u, x, y;        ///< the cycle's vectors
 
   [[nodiscard]] Numbering numbering() const { return {place.data(), row.data()}; }
+  /// In the order of the compact forms, whose writes then lie together.
+  [[nodiscard]] Items all_rows() const { return {A.rows, row.data()}; }
   [[nodiscard]] bool is_last() const { return down.right.empty(); }
 };
 
@@ -83,6 +85,7 @@ struct Hierarchy {
   [[nodiscard]] Sweeps sweeps(int level) const;
 };
 
+inline constexpr int most_levels = 24;
 /// The most rows of a level that gets a dense inverse.
 inline constexpr int dense_rows = 74;
 /// A level with no more rows than this keeps no record of which changed.
@@ -90,6 +93,10 @@ inline constexpr int untracked_rows = 600;
 
 /// A's pattern must be symmetric and hold the diagonal. The hierarchy keeps pointing at A.
 Hierarchy build_hierarchy(Context& context, CsrView A, MultigridSettings settings);
+
+/// Gives the level its transfer and returns the next operator, or nothing where coarsening stalls. It needs room for
+/// the norms.
+Csr coarsen(Context& context, Level& level, MultigridSettings settings, bool is_finest);
 
 /// Renews every value. (refresh.cpp)
 void refresh_all(Context& context, Hierarchy& hierarchy);

@@ -14,6 +14,7 @@ struct alignas(16) Weights {
 
   [[nodiscard]] ROOST_INLINE int column(int k) const { return static_cast<int>(word[k] >> bits); }
   [[nodiscard]] ROOST_INLINE int weight(int k) const { return static_cast<int>(word[k] % (1U << bits)); }
+  [[nodiscard]] ROOST_INLINE double share(int k) const { return weight(k) * (1.0 / one); }
   ROOST_INLINE void set(int k, int to_column, int to_weight) {
     word[k] = static_cast<std::uint32_t>(to_column) << bits | static_cast<std::uint32_t>(to_weight);
   }

@@ -27,9 +27,6 @@ void mark_coarse_rows(Context& context, const Level& fine, Items rows, bool of_l
   });
 }
 
-/// Every row, in the order of the compact forms, whose writes then lie together.
-Items all_rows(const Level& level) { return {level.A.rows, level.row.data()}; }
-
 /// Renews level l and those below it. `rows` changed; without a count, all did.
 void refresh_from(Context& context, Hierarchy& hierarchy, int l, Items rows) {
   Level& level = hierarchy.levels[l];
@@ -47,7 +44,7 @@ void refresh_from(Context& context, Hierarchy& hierarchy, int l, Items rows) {
     if (touched) mark_coarse_rows(context, level, level.down.reached.items(), true, *touched);
     if (partial) level.down.reached.clear(context);
   }
-  const Items coarse_rows = touched ? touched->items() : all_rows(*coarse);
+  const Items coarse_rows = touched ? touched->items() : coarse->all_rows();
   refresh_coarse_rows(context, level, coarse->A, coarse_rows);
   pack_restriction(context, level, *coarse, coarse_rows);
   refresh_from(context, hierarchy, l + 1, coarse_rows);
@@ -145,7 +142,7 @@ void pack_restriction(Context& context, const Level& fine, const Level& coarse, 
 }
 
 void refresh_all(Context& context, Hierarchy& hierarchy) {
-  refresh_from(context, hierarchy, 0, all_rows(hierarchy.levels[0]));
+  refresh_from(context, hierarchy, 0, hierarchy.levels[0].all_rows());
 }
 
 void refresh_rows(Context& context, Hierarchy& hierarchy, Items changed) {

@@ -10,6 +10,8 @@ struct MultigridSettings {
   bool mirrored = true;
   /// For matrices on which the usual cycle stalls: floats in place of bfloat16, more sweeps, a gentler prolongation.
   bool careful = false;
+  /// Whole nodes are aggregated, with their near-null vectors (src/nodal).
+  bool nodal = false;
 
   bool operator==(const MultigridSettings&) const = default;
 };

@@ -10,6 +10,7 @@ namespace roost::detail {
 
 void* Context::allocate(std::size_t bytes) {
   const std::lock_guard lock(mutex_);
+  poll();
   const bool over_limit = memory_limit_ != 0 && use_.held + bytes > memory_limit_;
   void* memory = over_limit ? nullptr : take(bytes);
   if (memory == nullptr) {

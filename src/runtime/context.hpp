@@ -28,6 +28,12 @@ class Context {
   MemoryUse memory();
   virtual void trim() = 0;
 
+  /// Lets the caller of long work end it: `f` is called at each allocation and each `poll`, and may throw.
+  void poll_with(std::function<void()> f) { poll_ = std::move(f); }
+  void poll() const {
+    if (poll_) poll_();
+  }
+
   /// Whether kernels should use this memory where it is.
   [[nodiscard]] virtual bool is_resident(const void* memory) const = 0;
   [[nodiscard]] virtual bool is_on_host(const void* memory) const = 0;
@@ -55,6 +61,7 @@ class Context {
   std::recursive_mutex mutex_;
   std::size_t memory_limit_;
   MemoryUse use_;
+  std::function<void()> poll_;
 };
 
 /// One public call: it has the device to itself, starts after the caller's work, and has finished when it ends.

@@ -68,20 +68,27 @@ bool is_at_rounding_limit(Context& context, const FineView& fine, const Batch& b
   return receive<1>(context)[0] == 0;
 }
 
+Residual relative_norms(Context& context, const FineView& fine, const Column& column, const double* r, double factor) {
+  const Sums<3> sums = total<3>(context, fine.A.rows, [=] ROOST_KERNEL(int i) {
+    return RowResidual(column, fine.norm[i], factor * r[i], 0).sums;
+  });
+  return column.relative(sums[0], sums[1]);
+}
+
 Buffer<double> residual_of(Context& context, int n, const Column& column) {
   return tabulate<double>(context, n, [=] ROOST_KERNEL(int i) { return column.b[i] - column.Ax[i]; });
 }
 
-void precondition(Context& context, Hierarchy& hierarchy, const FineView& fine, ValueReader r, double gain, double* z) {
+void precondition(Context& context, Hierarchy& hierarchy, const FineView& fine, const double* r, double* z) {
   const Level& level = hierarchy.levels[0];
   Pack<1>* u = packs<1>(level.u);
   Pack<1>* answer = packs<1>(level.y);
   for_each(context, fine.A.rows, [=] ROOST_KERNEL(int i) {
     const int place = fine.numbering.place_of(i);
-    u[place] = {fine.to_cycle(i, place, r[i], gain)};
+    u[place] = {fine.to_cycle(i, place, r[i], 1)};
   });
   cycle<1>(context, hierarchy, u, answer, nullptr);
-  for_each(context, fine.A.rows, [=] ROOST_KERNEL(int i) { z[i] = answer[fine.numbering.place_of(i)][0] / gain; });
+  for_each(context, fine.A.rows, [=] ROOST_KERNEL(int i) { z[i] = answer[fine.numbering.place_of(i)][0]; });
 }
 
 }  // namespace roost::detail::ROOST_BACKEND

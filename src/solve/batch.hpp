@@ -75,9 +75,11 @@ void meet_pins(Context& context, const FineView& fine, const Column& column);
 /// Whether column k's componentwise backward error is at most 1e-14. It needs A x, and clears u in the rows whose
 /// residual is mere rounding.
 bool is_at_rounding_limit(Context& context, const FineView& fine, const Batch& batch, int k);
+/// The norms of factor × r.
+Residual relative_norms(Context& context, const FineView& fine, const Column& column, const double* r, double factor);
 /// b - A x, from the stored product.
 Buffer<double> residual_of(Context& context, int n, const Column& column);
-/// z = one cycle on r, both in double precision and the given order. `gain` suits D⁻¹r.
-void precondition(Context& context, Hierarchy& hierarchy, const FineView& fine, ValueReader r, double gain, double* z);
+/// z = one cycle on r, both in double precision and the given order. D⁻¹r must suit a float.
+void precondition(Context& context, Hierarchy& hierarchy, const FineView& fine, const double* r, double* z);
 
 }  // namespace roost::detail::ROOST_BACKEND

@@ -19,10 +19,10 @@ using Vector = Eigen::VectorXd;
 
 using Order = Eigen::PermutationMatrix<Eigen::Dynamic, Eigen::Dynamic, int>;
 
-Sparse to_eigen(const HostCsr& A, bool transposed) {
+Sparse to_eigen(const HostCsr& A) {
   const Eigen::Map<const Sparse> transpose(A.cols, A.rows, std::ssize(A.value), A.row_start.data(), A.column.data(),
                                            A.value.data());
-  return transposed ? Sparse(transpose) : Sparse(transpose.transpose());
+  return transpose.transpose();
 }
 
 Sparse identity(Eigen::Index n) {
@@ -78,8 +78,8 @@ void equilibrate(Sparse& A, Vector& row_scale, Vector& column_scale) {
 
 }  // namespace
 
-DirectCost estimate_direct_cost(const HostCsr& given, bool transposed, bool symmetric, DirectCost limit) {
-  const Sparse A = to_eigen(given, transposed);
+DirectCost estimate_direct_cost(const HostCsr& given, bool symmetric, DirectCost limit) {
+  const Sparse A = to_eigen(given);
   const Sparse both = A + Sparse(A.transpose()) + identity(A.rows());
   Order order;
   Eigen::AMDOrdering<int>()(both, order);
@@ -112,13 +112,13 @@ struct Direct::Factors {
   }
 };
 
-Direct::Direct(bool transposed) : transposed_(transposed), factors_(std::make_unique<Factors>()) {}
+Direct::Direct() : factors_(std::make_unique<Factors>()) {}
 Direct::~Direct() = default;
 
 bool Direct::factorise(const HostCsr& A, Factorisation kind) {
   Factors& factors = *factors_;
   try {
-    Sparse scaled = to_eigen(A, transposed_);
+    Sparse scaled = to_eigen(A);
     equilibrate(scaled, factors.row_scale, factors.column_scale);
     if (std::exchange(factors.kind, kind) != kind) factors.ldlt.reset(), factors.lu.reset();
     if (kind == Factorisation::ldlt) return Factors::factorise(factors.ldlt, scaled);

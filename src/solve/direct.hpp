@@ -14,7 +14,7 @@ struct DirectCost {
 };
 
 /// It stops counting, with a cost past the limit, once either limit is passed.
-DirectCost estimate_direct_cost(const HostCsr& given, bool transposed, bool symmetric, DirectCost limit);
+DirectCost estimate_direct_cost(const HostCsr& given, bool symmetric, DirectCost limit);
 
 enum class Factorisation : std::uint8_t {
   ldlt,     ///< for a symmetric matrix; without pivoting, so it may fail on an indefinite one
@@ -25,8 +25,7 @@ enum class Factorisation : std::uint8_t {
 /// The factors of one pattern, whose analysis is kept while the values change.
 class Direct {
  public:
-  /// Whether to solve with the transpose of the matrices given.
-  explicit Direct(bool transposed);
+  Direct();
   Direct(const Direct&) = delete;
   Direct& operator=(const Direct&) = delete;
   ~Direct();
@@ -36,7 +35,6 @@ class Direct {
   [[nodiscard]] std::vector<double> solve(const std::vector<double>& b) const;
 
  private:
-  bool transposed_;
   struct Factors;
   std::unique_ptr<Factors> factors_;
 };

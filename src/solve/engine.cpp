@@ -2,6 +2,7 @@
 
 #include <optional>
 
+#include "nodal/nodal_hierarchy.hpp"
 #include "solve/history.hpp"
 #include "solve/krylov.hpp"
 #include "solve/system.hpp"
@@ -15,35 +16,40 @@ constexpr int most_histories = 4 * batch_size;
 
 class DeviceEngine final : public Engine {
  public:
-  DeviceEngine(Store& store, bool transposed) : context_(store.context), system_{store, transposed} {}
+  DeviceEngine(Store& store, bool transposed, const Knowledge& knowledge)
+      : context_(store.context), knowledge_(knowledge), system_{store, transposed, knowledge.fixed} {}
 
   Change follow() override {
     Store& store = system_.store;
     const ChangedRows rows = store.log.read(context_, cursor_);
-    if (std::exchange(pattern_version_, store.pattern_version) != store.pattern_version) {
+    const bool same_pattern = std::exchange(pattern_version_, store.pattern_version) == store.pattern_version;
+    if (same_pattern && rows.empty() && system_.fixed_version == knowledge_.fixed.version) return Change::none;
+    if (!same_pattern || !system_.take_changes(rows)) {
       drop_hierarchy();
       system_.take_matrix();
       follow_products(Items{n()});
-      return Change::kind;
+      return new_kind();
     }
-    if (rows.empty()) return Change::none;
 
     bare_ = {};
-    system_.take_changes(rows);
     const Items changed = rows.everything ? Items{n()} : system_.changed.items();
     if (hierarchy_) rows.everything ? refresh_all(context_, *hierarchy_) : refresh_rows(context_, *hierarchy_, changed);
+    if (nodal_) refresh(context_, *nodal_, changed);
     follow_products(changed);
     const Traits before = traits();
     system_.examine_changes(rows.everything);
-    if (traits() == before) return Change::values;
-    drop_hierarchy();
-    return Change::kind;
+    return traits() == before ? Change::values : new_kind();
   }
 
-  [[nodiscard]] Traits traits() const override { return system_.traits; }
+  [[nodiscard]] Traits traits() const override { return system_.found.traits; }
+  [[nodiscard]] bool is_nodal() const override { return near_null().count > 0; }
 
   void build(MultigridSettings settings) override {
     drop_hierarchy();
+    if (settings.nodal) {
+      nodal_ = build_nodal_hierarchy(context_, system_.A, near_null(), settings.careful);
+      return;
+    }
     hierarchy_ = build_hierarchy(context_, system_.A, settings);
     reserve_width(context_, *hierarchy_, batch_.count > 0 ? batch_.width() : 1);
   }
@@ -51,23 +57,35 @@ class DeviceEngine final : public Engine {
   void drop_hierarchy() override {
     krylov_.reset();
     hierarchy_.reset();
+    nodal_.reset();
     bare_ = {};
   }
 
+  void precondition_with(HostSolve solve) override { host_solve_ = std::move(solve); }
+
   void describe(Plan& plan) const override {
-    if (!hierarchy_) return;
-    plan.renumbered = !hierarchy_->levels[0].place.empty();
-    for (const Level& level : hierarchy_->levels) plan.levels.push_back({level.A.rows, level.A.entries});
+    plan.floating_pieces = pieces().count();
+    if (hierarchy_) {
+      plan.renumbered = !hierarchy_->levels[0].place.empty();
+      for (const Level& level : hierarchy_->levels) plan.levels.push_back({level.A.rows, level.A.entries});
+    }
+    if (nodal_) {
+      plan.unknowns_per_node = near_null().unknowns;
+      plan.near_null_vectors = near_null().count;
+      for (const BlockLevel& level : nodal_->levels) {
+        plan.levels.push_back({level.rows(), std::ssize(level.pattern.column) * level.size * level.size});
+      }
+    }
   }
 
-  HostCsr matrix_on_host() override { return download(context_, system_.store.structure.matrix.view()); }
+  HostCsr matrix_on_host() override { return system_.on_host(); }
 
   void load(Values b, Values guess) override {
     columns_ = static_cast<int>(b.size() / n());
     b_.emplace(context_, b);
     if (guess.size() > 0) guess_.emplace(context_, guess);
     // A single b is checked on the way, before x is written.
-    if (columns_ > 1) require_finite(context_, "b", b_->reader(), b.size());
+    if (columns_ > 1 || adapts_b()) require_finite(context_, "b", b_->reader(), b.size());
     if (guess_) require_finite(context_, "guess", guess_->reader(), guess.size());
   }
 
@@ -75,6 +93,7 @@ class DeviceEngine final : public Engine {
     b_.reset();
     guess_.reset();
     batch_.count = 0;
+    own_b_ = {};
   }
 
   Residuals start(int first, int count) override {
@@ -86,11 +105,12 @@ class DeviceEngine final : public Engine {
     for (int k = 0; k < count; ++k) {
       Column& column = batch_.column[k];
       History& history = history_of(k);
-      column.b = b_->reader().from(offset_of(k));
+      column.b = right_hand_side(k);
       history.prepare(context_, n(), columns_ <= 2 ? History::most : 2, column);
       const Sums<History::most> combination = history.fit(context_, view, column);
       if (guess_ && column.plain_norm > 0) {
         convert(context_, guess_->reader().from(offset_of(k)), n(), column.x);
+        if (has_fixed()) system_.overwrite_fixed(column.x, true);
       } else {
         Sums<3> sums = history.combine(context_, view, column, combination, k, batch_.width());
         if (column.relative(sums[0], sums[1]).worst() > 1 + 1e-9) {
@@ -106,14 +126,20 @@ class DeviceEngine final : public Engine {
     return with_pins_met(measured);
   }
 
+  std::optional<Imbalance> imbalance(int k, double tolerance) override {
+    return pieces().imbalance(context_, fine(), batch_.column[k], tolerance);
+  }
+
   void restart(Method method) override {
     if (!krylov_ || method != method_ || batch_.width() != width_) {
       krylov_.reset();
       method_ = method;
       width_ = batch_.width();
       krylov_ = method == Method::gmres ? make_gmres()
+                : nodal_                ? make_precise_cg()
                                         : (method == Method::cg ? make_cg : make_bicgstab)(context_, n(), width_);
     }
+    hide_imbalance();
     krylov_->restart(problem());
   }
 
@@ -122,8 +148,12 @@ class DeviceEngine final : public Engine {
 
   Residuals verify() override {
     if (krylov_) krylov_->flush(problem());
+    for (int k = 0; k < batch_.count; ++k) pieces().centre(context_, batch_.column[k].x);
     const Measured measured = measure(context_, fine(), batch_);
-    return std::exchange(x_was_set_, false) && hierarchy_ ? with_pins_met(measured) : measured.residuals;
+    const bool meets_pins = std::exchange(x_was_set_, false) && (hierarchy_ || nodal_);
+    const Residuals residuals = meets_pins ? with_pins_met(measured) : measured.residuals;
+    hide_imbalance();
+    return residuals;
   }
 
   bool is_at_rounding_limit(int k) override { return ROOST_BACKEND::is_at_rounding_limit(context_, fine(), batch_, k); }
@@ -142,7 +172,10 @@ class DeviceEngine final : public Engine {
 
   void finish(Output x, bool remember) override {
     for (int k = 0; k < batch_.count; ++k) {
-      deliver(context_, batch_.column[k].x, n(), x, offset_of(k));
+      double* answer = batch_.column[k].x;
+      if (has_fixed()) system_.overwrite_fixed(answer, false);
+      deliver(context_, answer, n(), x, offset_of(k));
+      if (has_fixed()) system_.overwrite_fixed(answer, true);
       if (remember && batch_.column[k].plain_norm > 0) history_of(k).commit();
     }
   }
@@ -150,9 +183,12 @@ class DeviceEngine final : public Engine {
   void precondition(Values r, Output z) override {
     const ResidentValues resident(context_, r);
     require_finite(context_, "r", resident.reader(), n());
+    const Buffer<double> scaled(context_, n());
     const Buffer<double> answer(context_, n());
     const double gain = gain_for(context_, fine(), resident.reader());
-    ROOST_BACKEND::precondition(context_, *hierarchy_, fine(), resident.reader(), gain, answer.data());
+    convert(context_, resident.reader(), n(), scaled.data(), gain);
+    apply_preconditioner(scaled.data(), answer.data());
+    scale_by(context_, n(), answer.data(), 1 / gain);
     deliver(context_, answer.data(), n(), z);
   }
 
@@ -160,7 +196,51 @@ class DeviceEngine final : public Engine {
   [[nodiscard]] int n() const { return system_.A.rows; }
   [[nodiscard]] std::int64_t offset_of(int k) const { return std::int64_t{first_ + k} * n(); }
   History& history_of(int k) { return histories_[(first_ + k) % most_histories]; }
-  Problem problem() { return {context_, *hierarchy_, fine(), batch_}; }
+  [[nodiscard]] const Pieces& pieces() const { return system_.found.pieces; }
+  [[nodiscard]] bool has_fixed() const { return !knowledge_.fixed.value.empty(); }
+  [[nodiscard]] bool projects_b() const { return knowledge_.project_rhs && pieces().count() > 0; }
+  [[nodiscard]] bool adapts_b() const { return has_fixed() || projects_b(); }
+  [[nodiscard]] const NearNull& near_null() const {
+    return knowledge_.near_null.count > 0 ? knowledge_.near_null : guessed_;
+  }
+
+  Change new_kind() {
+    drop_hierarchy();
+    guessed_ = {};
+    const NearNull& given = knowledge_.near_null;
+    if (given.count == 0 && (traits().acts_symmetric || given.unknowns > 1)) {
+      guessed_ = guess_near_null(context_, system_.A, given.unknowns);
+    }
+    return Change::kind;
+  }
+
+  ValueReader right_hand_side(int k) {
+    const ValueReader given = b_->reader().from(offset_of(k));
+    if (!adapts_b()) return given;
+    if (own_b_[k].empty()) own_b_[k] = Buffer<double>(context_, n());
+    double* b = own_b_[k].data();
+    convert(context_, given, n(), b);
+    if (has_fixed()) system_.move_fixed_to(b);
+    if (projects_b()) pieces().project(context_, b);
+    return {b};
+  }
+
+  void hide_imbalance() {
+    if (!hierarchy_ || pieces().count() == 0) return;
+    for (int k = 0; k < batch_.count; ++k)
+      pieces().hide_imbalance(context_, fine(), batch_.column[k], k, batch_.width());
+  }
+
+  void apply_preconditioner(const double* r, double* z) {
+    if (hierarchy_) return ROOST_BACKEND::precondition(context_, *hierarchy_, fine(), r, z);
+    if (nodal_) return cycle(context_, *nodal_, r, z);
+    context_.copy(z, host_solve_(to_host(context_, r, n())).data(), n() * sizeof(double));
+  }
+
+  Problem problem() {
+    return {context_, hierarchy_ ? &*hierarchy_ : nullptr, fine(), batch_,
+            [this](const double* r, double* z) { apply_preconditioner(r, z); }};
+  }
 
   FineView fine() {
     if (hierarchy_) {
@@ -186,14 +266,19 @@ class DeviceEngine final : public Engine {
   }
 
   Context& context_;
+  const Knowledge& knowledge_;
   System system_;
   ChangeLog::Cursor cursor_ = 0;
   int pattern_version_ = -1;
   std::optional<Hierarchy> hierarchy_;
-  Level bare_;  ///< holds the rows' norms while there is no hierarchy
+  NearNull guessed_;
+  std::optional<NodalHierarchy> nodal_;
+  HostSolve host_solve_;
+  Level bare_;  ///< holds the rows' norms while there is no scalar hierarchy
   std::array<History, most_histories> histories_;
 
   std::optional<ResidentValues> b_, guess_;
+  std::array<Buffer<double>, batch_size> own_b_;  ///< where the system's b is not the caller's
   int columns_ = 0, first_ = 0;
   Batch batch_;
   bool x_was_set_ = false;
@@ -204,8 +289,8 @@ class DeviceEngine final : public Engine {
 
 }  // namespace
 
-std::unique_ptr<Engine> make_engine(MatrixCore& matrix, bool transposed) {
-  return std::make_unique<DeviceEngine>(store_of(matrix), transposed);
+std::unique_ptr<Engine> make_engine(MatrixCore& matrix, bool transposed, const Knowledge& knowledge) {
+  return std::make_unique<DeviceEngine>(store_of(matrix), transposed, knowledge);
 }
 
 }  // namespace roost::detail::ROOST_BACKEND

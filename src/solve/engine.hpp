@@ -5,10 +5,13 @@
 #include <array>
 #include <cmath>
 #include <memory>
+#include <optional>
 #include <vector>
 
 #include "multigrid/settings.hpp"
+#include "nodal/near_null.hpp"
 #include "roost/solver.hpp"
+#include "solve/fixed.hpp"
 #include "sparse/matrix_core.hpp"
 
 namespace roost::detail {
@@ -40,6 +43,22 @@ struct Traits {
   bool operator==(const Traits&) const = default;
 };
 
+/// A piece of the matrix whose rows sum to zero, while b's do not.
+struct Imbalance {
+  int first_row, rows;
+  double sum;
+};
+
+/// What the caller has told a solver. It outlives the engines.
+struct Knowledge {
+  NearNull near_null;
+  Fixed fixed;
+  bool project_rhs = false;
+};
+
+/// x = A⁻¹ b, or nearly, on the host.
+using HostSolve = std::function<std::vector<double>(const std::vector<double>& b)>;
+
 enum class Change : std::uint8_t {
   none,
   values,  ///< the hierarchy, if there is one, has been refreshed
@@ -54,11 +73,15 @@ class Engine {
   /// Takes in the matrix's changes since the last call.
   virtual Change follow() = 0;
   [[nodiscard]] virtual Traits traits() const = 0;
+  /// Whether the matrix has other near-null vectors than the constant.
+  [[nodiscard]] virtual bool is_nodal() const = 0;
   virtual void build(MultigridSettings settings) = 0;
   virtual void drop_hierarchy() = 0;
-  /// Sets the plan's levels and order.
+  /// What GMRES applies while there is no hierarchy.
+  virtual void precondition_with(HostSolve solve) = 0;
+  /// Sets what the plan says of the pieces and the hierarchy.
   virtual void describe(Plan& plan) const = 0;
-  /// The matrix as the user gave it, never transposed.
+  /// The matrix that is solved with: transposed if need be, and without the fixed unknowns.
   virtual HostCsr matrix_on_host() = 0;
 
   /// Takes the right-hand sides and the guess for the calls below, until `unload`. Throws InputError.
@@ -66,7 +89,10 @@ class Engine {
   virtual void unload() noexcept = 0;
   /// Sets x for a batch of columns. The result is an estimate, good up to rounding. Throws InputError.
   virtual Residuals start(int first, int count) = 0;
-  /// Starts a Krylov method from the residual that `start` or `verify` left. GMRES takes a batch of one.
+  /// After `start`: why no x can meet this tolerance, if that can be seen from b.
+  virtual std::optional<Imbalance> imbalance(int column, double tolerance) = 0;
+  /// Starts a Krylov method from the residual that `start` or `verify` left. GMRES and the nodal hierarchy take a batch
+  /// of one.
   virtual void restart(Method method) = 0;
   /// Applies the preconditioner once, and estimates the residuals.
   virtual Residuals step() = 0;
@@ -89,10 +115,10 @@ class Engine {
 };
 
 namespace cpu {
-std::unique_ptr<Engine> make_engine(MatrixCore& matrix, bool transposed);
+std::unique_ptr<Engine> make_engine(MatrixCore& matrix, bool transposed, const Knowledge& knowledge);
 }
 namespace gpu {
-std::unique_ptr<Engine> make_engine(MatrixCore& matrix, bool transposed);
+std::unique_ptr<Engine> make_engine(MatrixCore& matrix, bool transposed, const Knowledge& knowledge);
 }
 
 }  // namespace roost::detail

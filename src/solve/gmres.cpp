@@ -5,22 +5,6 @@ namespace roost::detail::ROOST_BACKEND {
 
 namespace {
 
-double dot(Context& context, int n, const double* a, const double* b) {
-  return total<1>(context, n, [=] ROOST_KERNEL(int i) { return Sums<1>{a[i] * b[i]}; })[0];
-}
-
-void add_multiple(Context& context, int n, double* to, double factor, const double* from) {
-  stream(context, n, [=] ROOST_KERNEL(int i) { to[i] += factor * from[i]; });
-}
-
-/// Scales v to length 1, and returns its length before.
-double normalise(Context& context, int n, double* v) {
-  const double length = std::sqrt(dot(context, n, v, v));
-  const double factor = ratio_or_zero(1, length);
-  stream(context, n, [=] ROOST_KERNEL(int i) { v[i] *= factor; });
-  return length;
-}
-
 class Gmres final : public Krylov {
  public:
   void restart(const Problem& problem) override {
@@ -35,12 +19,8 @@ class Gmres final : public Krylov {
     most_steps_ = std::clamp(100000000 / n, 16, 100);
     basis_.push_back(residual_of(problem.context, n, column));
     double* v = basis_[0].data();
-    const Sums<2> squares = total<2>(problem.context, n, [=] ROOST_KERNEL(int i) {
-      const RowResidual r(column, fine.norm[i], v[i], 0);
-      v[i] *= fine.norm[i].inverse() * column.gain;
-      return Sums<2>{r.sums[0], r.sums[1]};
-    });
-    start_ = column.relative(squares[0], squares[1]);
+    start_ = relative_norms(problem.context, fine, column, v, 1);
+    stream(problem.context, n, [=] ROOST_KERNEL(int i) { v[i] *= fine.norm[i].inverse() * column.gain; });
     start_length_ = normalise(problem.context, n, v);
     target_ = {start_length_};
   }
@@ -54,7 +34,7 @@ class Gmres final : public Krylov {
     double* z = directions_.emplace_back(context, n).data();
     double* w = basis_.emplace_back(context, n).data();
     stream(context, n, [=] ROOST_KERNEL(int i) { w[i] = v[i] / norm[i].inverse(); });
-    precondition(context, problem.hierarchy, problem.fine, {w}, 1, z);
+    problem.precondition(w, z);
     for_each_product(context, A, z, [=] ROOST_KERNEL(int i, double Az) { w[i] = Az * norm[i].inverse(); });
 
     const std::size_t j = rotations_.size();

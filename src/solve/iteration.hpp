@@ -22,7 +22,15 @@ struct Run {
   bool record(const Residuals& now);
 };
 
-enum class Outcome : std::uint8_t { converged, rounding_limit, singular, stalled, out_of_iterations, cancelled };
+enum class Outcome : std::uint8_t {
+  converged,
+  rounding_limit,
+  unbalanced,
+  singular,
+  stalled,
+  out_of_iterations,
+  cancelled
+};
 
 /// When a method counts as stalled: from iteration `from` on, if the present rate needs more further iterations than
 /// `allowance` plus `per_digit` for each digit still to go.

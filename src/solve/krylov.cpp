@@ -123,7 +123,7 @@ class ConjugateGradients final : public Directions<K> {
 
   Residuals step(const Problem& problem) override {
     Context& context = problem.context;
-    const Level& level = problem.hierarchy.levels[0];
+    const Level& level = problem.hierarchy->levels[0];
     const int n = level.A.rows;
     const std::uint16_t* scale = level.scale.data();
     Scalars<K>* s = this->scalars();
@@ -135,7 +135,7 @@ class ConjugateGradients final : public Directions<K> {
     const Pack<K>* before = std::exchange(last_, p);
     Pack<K>* z = before ? packs<K>(level.y) : p;
 
-    cycle(context, problem.hierarchy, u, z, &s->dot);
+    cycle(context, *problem.hierarchy, u, z, &s->dot);
     // A replaced residual is not orthogonal to the last direction, which the usual formulas assume; with large jumps
     // in the matrix they then diverge. So this step searches its line exactly, and forgets that direction if the
     // replacement was large in the preconditioner's norm.
@@ -182,7 +182,7 @@ class BiCgStab final : public Directions<K> {
   void restart(const Problem& problem) override {
     this->rewind();
     steps_ = 0;
-    const Pack<K>* u = packs<K>(problem.hierarchy.levels[0].u);
+    const Pack<K>* u = packs<K>(problem.hierarchy->levels[0].u);
     Pack<K>* shadow = shadow_.data();
     Pack<K>* p = p_.data();
     Scalars<K>* s = this->scalars();
@@ -204,7 +204,7 @@ class BiCgStab final : public Directions<K> {
 
   void biconjugate_step(const Problem& problem) {
     Context& context = problem.context;
-    const Level& level = problem.hierarchy.levels[0];
+    const Level& level = problem.hierarchy->levels[0];
     const std::uint16_t* scale = level.scale.data();
     Scalars<K>* s = this->scalars();
     Pack<K>* u = packs<K>(level.u);
@@ -216,7 +216,7 @@ class BiCgStab final : public Directions<K> {
     if (steps_ > 0) {
       stream(context, level.A.rows, [=] ROOST_KERNEL(int i) { p[i] = u[i] + s->beta * (p[i] - s->omega * v[i]); });
     }
-    cycle<K>(context, problem.hierarchy, p, direction.vector, nullptr);
+    cycle<K>(context, *problem.hierarchy, p, direction.vector, nullptr);
     multiply<true, K>(
         context, level.compact, Operands<K>{direction.vector, shadow_.data(), scale},
         [=] ROOST_KERNEL(int i, const RowResult<K>& row) { return product(row.b, v[i] = row.scale * row.product); },
@@ -228,7 +228,7 @@ class BiCgStab final : public Directions<K> {
 
   void stabilising_step(const Problem& problem) {
     Context& context = problem.context;
-    const Level& level = problem.hierarchy.levels[0];
+    const Level& level = problem.hierarchy->levels[0];
     const std::uint16_t* scale = level.scale.data();
     Scalars<K>* s = this->scalars();
     Pack<K>* u = packs<K>(level.u);
@@ -237,7 +237,7 @@ class BiCgStab final : public Directions<K> {
     const auto direction = this->next_direction(problem);
     Pack<K>* length = direction.length;
 
-    cycle<K>(context, problem.hierarchy, u, direction.vector, nullptr);
+    cycle<K>(context, *problem.hierarchy, u, direction.vector, nullptr);
     multiply<true, 2 * K>(
         context, level.compact, Operands<K>{direction.vector, u, scale},
         [=] ROOST_KERNEL(int i, const RowResult<K>& row) {

@@ -8,9 +8,11 @@ namespace roost::detail::ROOST_BACKEND {
 /// What a method works on. It all outlives the method.
 struct Problem {
   Context& context;
-  Hierarchy& hierarchy;
+  Hierarchy* hierarchy;  ///< for the methods in single precision
   FineView fine;
   const Batch& batch;
+  /// For those in double precision: z ≈ A⁻¹ r, where D⁻¹r is not far from 1.
+  std::function<void(const double* r, double* z)> precondition;
 };
 
 class Krylov {
@@ -29,6 +31,7 @@ class Krylov {
 std::unique_ptr<Krylov> make_cg(Context& context, int rows, int width);
 std::unique_ptr<Krylov> make_bicgstab(Context& context, int rows, int width);
 /// In double precision, for one right-hand side.
+std::unique_ptr<Krylov> make_precise_cg();
 std::unique_ptr<Krylov> make_gmres();
 
 }  // namespace roost::detail::ROOST_BACKEND

@@ -2,6 +2,7 @@
 
 #include "runtime/stopwatch.hpp"
 #include "runtime/text.hpp"
+#include "solve/interruption.hpp"
 
 namespace roost::detail {
 
@@ -25,10 +26,10 @@ void note_preparation(Report& report, Preparation preparation, const Stopwatch& 
 bool is_success(Outcome outcome) { return outcome == Outcome::converged || outcome == Outcome::rounding_limit; }
 
 void summarise(const Run& run, Outcome outcome, bool chosen_freely, Report& report) {
-  const Status status = outcome == Outcome::converged        ? Status::converged
-                        : outcome == Outcome::rounding_limit ? Status::rounding_limit
-                        : outcome == Outcome::singular       ? Status::no_solution
-                                                             : Status::not_converged;
+  const Status status = outcome == Outcome::converged                                    ? Status::converged
+                        : outcome == Outcome::rounding_limit                             ? Status::rounding_limit
+                        : outcome == Outcome::singular || outcome == Outcome::unbalanced ? Status::no_solution
+                                                                                         : Status::not_converged;
   report.status = std::max(report.status, status);
   for (const Residual& residual : run.residuals) {
     report.residual = std::max(report.residual, residual.plain);
@@ -39,7 +40,7 @@ void summarise(const Run& run, Outcome outcome, bool chosen_freely, Report& repo
     report.history = run.history;
   }
   if (outcome == Outcome::rounding_limit) note(report, "double precision allows no smaller residual");
-  if (outcome == Outcome::cancelled) note(report, "the progress callback stopped the solve");
+  if (outcome == Outcome::cancelled) note(report, stopped_message);
   if (outcome == Outcome::singular) {
     note(report, "the matrix is singular, up to rounding, and b is not in its range; check the boundary conditions");
   }
@@ -64,13 +65,19 @@ Method Path::method() const {
   if (rung_ == Rung::direct) return Method::direct;
   if (rung_ == Rung::gmres) return Method::gmres;
   if (wanted_ != Method::automatic) return wanted_;
-  return engine_->traits().acts_symmetric ? Method::cg : Method::bicgstab;
+  return engine_->traits().acts_symmetric ? Method::cg : is_nodal() ? Method::gmres : Method::bicgstab;
+}
+
+bool Path::takes_one_column() const {
+  return rung_ == Rung::direct ? spare_iterations_ > 0 && !factors_are_current_ : rung_ == Rung::gmres || is_nodal();
 }
 
 Patience Path::patience(const Run& run) const {
   if (policy_.is_stale()) return policy_.patience();
   if (wanted_ != Method::automatic) return {run.max_iterations + 1, HUGE_VAL};
-  return rung_ == Rung::usual ? Patience{30, 80} : Patience{60, 200};
+  if (rung_ == Rung::usual) return {30, 80};
+  // What comes next is no faster, so a method that will finish within the limit goes on.
+  return {60, std::max(200.0, 0.7 * (run.max_iterations - run.iterations))};
 }
 
 bool Path::can_afford(double operations) {
@@ -79,9 +86,10 @@ bool Path::can_afford(double operations) {
   if (!direct_cost_) {
     if (!asked_for && size_.entries > (operations > cheap_operations ? most_entries : cheap_entries)) return false;
     const Traits traits = engine_->traits();
-    direct_cost_ =
-        estimate_direct_cost(engine_->matrix_on_host(), transposed_, traits.symmetric && !traits.zero_diagonal,
-                             {asked_for ? HUGE_VAL : most_operations, memory});
+    direct_cost_ = while_polling(context_, [=, A = engine_->matrix_on_host()] {
+      return estimate_direct_cost(A, traits.symmetric && !traits.zero_diagonal,
+                                  {asked_for ? HUGE_VAL : most_operations, memory});
+    });
   }
   // Eigen counts the factors' entries in 32 bits.
   return (asked_for || direct_cost_->operations <= operations) && direct_cost_->bytes <= std::min(memory, 12.0 * 2e9);
@@ -91,6 +99,7 @@ void Path::start_over() {
   rung_ = first_rung();
   factorisation_ = Factorisation::ldlt;
   factors_are_current_ = false;
+  spare_iterations_ = 0;
   if (rung_ == Rung::direct && wanted_ == Method::automatic && !can_afford(most_operations)) rung_ = Rung::usual;
 }
 
@@ -128,7 +137,7 @@ void Path::equip(Report& report) {
     return;
   }
   const bool careful = rung_ != Rung::usual && wanted_ == Method::automatic;
-  const MultigridSettings settings{engine_->traits().acts_symmetric, engine_->traits().symmetric, careful};
+  const MultigridSettings settings{engine_->traits().acts_symmetric, engine_->traits().symmetric, careful, is_nodal()};
   if (built_ == settings) return;
   const Stopwatch watch;
   engine_->build(settings);
@@ -171,12 +180,29 @@ bool Path::factorise(Report& report) {
   if (factors_are_current_) return true;
   const Stopwatch watch;
   const Preparation preparation = direct_ ? Preparation::refreshed : Preparation::rebuilt;
-  if (!direct_) direct_.emplace(transposed_);
+  if (!direct_) {
+    direct_ = std::make_shared<Direct>();
+    engine_->precondition_with([this](const std::vector<double>& b) { return direct_->solve(b); });
+  }
   const Traits traits = engine_->traits();
   if (!traits.symmetric || traits.zero_diagonal) factorisation_ = std::max(factorisation_, Factorisation::lu);
-  factors_are_current_ = direct_->factorise(engine_->matrix_on_host(), factorisation_);
+  factors_are_current_ = while_polling(context_, [direct = direct_, A = engine_->matrix_on_host(),
+                                                  kind = factorisation_] { return direct->factorise(A, kind); });
+  // An iteration reads each entry of the factors, and takes about as long for it as six operations of a factorisation.
+  const bool are_sound = factors_are_current_ && factorisation_ != Factorisation::shifted;
+  spare_iterations_ = are_sound ? direct_cost_->operations / (6 * (direct_cost_->bytes / 12 + size_.entries)) : 0;
   note_preparation(report, std::exchange(ever_prepared_, true) ? preparation : Preparation::built, watch);
   return factors_are_current_;
+}
+
+Outcome Path::reuse_factors(Run& run) {
+  const int limit = run.max_iterations;
+  const int earlier = run.iterations;
+  run.max_iterations = std::min(limit, earlier + static_cast<int>(spare_iterations_));
+  const Outcome outcome = iterate(*engine_, Method::gmres, run, {4, spare_iterations_});
+  spare_iterations_ -= std::max(run.iterations - earlier - 1, 0);
+  run.max_iterations = limit;
+  return outcome;
 }
 
 Outcome Path::refine(Run& run) {
@@ -205,6 +231,10 @@ Outcome Path::refine(Run& run) {
 Outcome Path::solve_directly(Run& run, Report& report, Fallback& best) {
   run.residuals = engine_->verify();
   if (run.worst() <= run.tolerance) return Outcome::converged;
+  if (!factors_are_current_ && spare_iterations_ >= 3 && run.columns == 1) {
+    const Outcome outcome = reuse_factors(run);
+    if (is_success(outcome) || outcome == Outcome::cancelled) return outcome;
+  }
   while (true) {
     // From zero, as a stalled iterate may be huge along a null vector.
     set_answers(run, {});
@@ -216,7 +246,26 @@ Outcome Path::solve_directly(Run& run, Report& report, Fallback& best) {
   }
 }
 
+bool Path::is_unbalanced(Run& run, Report& report) {
+  for (int k = 0; k < run.columns; ++k) {
+    // Below that, the imbalance is the rounding of b.
+    const std::optional<Imbalance> piece = engine_->imbalance(k, std::max(0.9 * run.tolerance, 1e-12));
+    if (!piece) continue;
+    if (run.columns > 1) return true;
+    set_answers(run, {});
+    if (report.status >= Status::no_solution) return true;
+    note(report, piece->rows == 1
+                     ? text("row ", piece->first_row, " (counted from 0) is empty, but b is ", piece->sum, " there")
+                     : text("the matrix is singular on the connected piece of ", piece->rows, " rows that holds row ",
+                            piece->first_row, " (counted from 0), where b sums to ", piece->sum, " and not to 0"));
+    note(report, "fix an unknown there, or ask for b to be projected");
+    return true;
+  }
+  return false;
+}
+
 std::optional<Outcome> Path::solve_batch(Run& run, Report& report) {
+  if (is_unbalanced(run, report)) return run.columns > 1 ? std::nullopt : std::optional(Outcome::unbalanced);
   Fallback best;
   while (true) {
     const double start = run.worst();
@@ -235,7 +284,7 @@ std::optional<Outcome> Path::solve_batch(Run& run, Report& report) {
     }
     if (!was_stale) keep_if_best(run, best);
     equip(report);
-    if (rung_ == Rung::gmres && run.columns > 1) return std::nullopt;
+    if (takes_one_column() && run.columns > 1) return std::nullopt;
     if (run.worst() < (was_stale ? 1e3 : 1)) {
       run.residuals = engine_->verify();
     } else {
@@ -252,14 +301,18 @@ void Path::solve(Values b, Output x, Values guess, const SolverOptions& options,
   const int columns = static_cast<int>(b.size() / size_.rows);
   bool cancelled = false;
   bool hopeless = false;
-  for (int first = 0; first < columns;) {
+  for (int first = 0, singles_until = 0; first < columns;) {
     // Two columns go faster one by one than in a batch with two idle lanes.
-    const int count = rung_ == Rung::gmres || columns - first < 3 ? 1 : std::min(columns - first, batch_size);
+    const bool is_single = takes_one_column() || first < singles_until || columns - first < 3;
+    const int count = is_single ? 1 : std::min(columns - first, batch_size);
     Run run{options.tolerance, cancelled ? 0 : options.max_iterations, options.progress, count,
             engine_->start(first, count)};
     run.history.push_back(worst_of(run.residuals).plain);
     const std::optional<Outcome> outcome = solve_batch(run, report);
-    if (!outcome) continue;
+    if (!outcome) {
+      singles_until = first + count;
+      continue;
+    }
     engine_->finish(x, is_success(*outcome));
     hopeless |= outcome == Outcome::stalled || outcome == Outcome::singular;
     cancelled |= outcome == Outcome::cancelled;

@@ -12,8 +12,8 @@ namespace roost::detail {
 /// Solves with one matrix, A or its transpose. It chooses the method, and moves on to the next when one stalls.
 class Path {
  public:
-  Path(std::unique_ptr<Engine> engine, MatrixSize size, bool transposed, Method wanted)
-      : engine_(std::move(engine)), size_(size), transposed_(transposed), wanted_(wanted) {}
+  Path(Context& context, std::unique_ptr<Engine> engine, MatrixSize size, Method wanted)
+      : context_(context), engine_(std::move(engine)), size_(size), wanted_(wanted) {}
 
   /// Takes in the matrix's changes, and builds what the present method needs.
   void prepare(Report& report);
@@ -33,13 +33,18 @@ class Path {
   };
 
   [[nodiscard]] Rung first_rung() const;
+  [[nodiscard]] bool is_nodal() const { return engine_->is_nodal() && wanted_ != Method::bicgstab; }
+  [[nodiscard]] bool takes_one_column() const;
   [[nodiscard]] Method method() const;
   [[nodiscard]] Patience patience(const Run& run) const;
   void start_over();
   void equip(Report& report);
   /// Returns nothing if the batch must be solved again, a column at a time.
   std::optional<Outcome> solve_batch(Run& run, Report& report);
+  /// Whether a column of the batch has no solution. If the batch is that column alone, x becomes zero.
+  bool is_unbalanced(Run& run, Report& report);
   Outcome solve_directly(Run& run, Report& report, Fallback& best);
+  Outcome reuse_factors(Run& run);
   Outcome refine(Run& run);
   bool factorise(Report& report);
   bool move_on(Report& report);
@@ -48,9 +53,9 @@ class Path {
   void keep_if_best(const Run& run, Fallback& best);
   void set_answers(Run& run, const std::vector<std::vector<double>>& x);
 
+  Context& context_;
   std::unique_ptr<Engine> engine_;
   MatrixSize size_;
-  bool transposed_;
   Method wanted_;
   Rung rung_ = Rung::usual;
   /// What the engine's hierarchy was built for, if it has one.
@@ -61,9 +66,11 @@ class Path {
   int changes_to_retry_ = 0, retry_interval_ = 4;
 
   std::optional<DirectCost> direct_cost_;
-  std::optional<Direct> direct_;
+  std::shared_ptr<Direct> direct_;
   Factorisation factorisation_ = Factorisation::ldlt;
   bool factors_are_current_ = false;
+  /// The iterations that earlier factors may still take as a preconditioner, before new ones would have been cheaper.
+  double spare_iterations_ = 0;
 };
 
 }  // namespace roost::detail

@@ -2,6 +2,7 @@
 
 #include "runtime/stopwatch.hpp"
 #include "runtime/text.hpp"
+#include "solve/interruption.hpp"
 #include "solve/path.hpp"
 
 namespace roost {
@@ -15,9 +16,33 @@ class Strategy {
       : context_(std::move(context)), matrix_(std::move(matrix)), options_(std::move(options)) {
     const Call call(*context_);
     seen_ = matrix_->totals();
+    knowledge_.near_null = ROOST_DISPATCH(*context_, given_near_null(*matrix_, options_));
+    knowledge_.project_rhs = options_.project_rhs;
+    options_.coordinates = options_.near_null = {};
+    context_->synchronize();
   }
 
   [[nodiscard]] const SolverOptions& options() const { return options_; }
+
+  void fix(Indices indices, Values values) {
+    const Call call(*context_);
+    ROOST_DISPATCH(*context_, fix(*context_, knowledge_.fixed, matrix_->size().rows, indices, values));
+    context_->synchronize();
+  }
+
+  Report solve(Values b, Output x, const SolveOptions& options, SolverOptions chosen) {
+    const Call call(*context_);
+    Report report;
+    try {
+      const Interruption interruption(*context_, chosen.progress);
+      with_path(options.transpose, report, [&](Path& path) { path.solve(b, x, options.guess, chosen, report); });
+    } catch (const Interruption::Stopped&) {
+      context_->copy(x.data(), std::vector<char>(x.bytes()).data(), x.bytes());
+      context_->synchronize();
+      report = {.residual = 1, .scaled_residual = 1, .history = {1}, .message = stopped_message};
+    }
+    return report;
+  }
 
   /// f(path), with the path for A or Aᵀ up to date.
   template <class F>
@@ -29,8 +54,8 @@ class Strategy {
     report.update_ms = now.ms - before.ms;
     try {
       // A symmetric matrix needs one path for both.
-      if (transpose && paths_[0] && paths_[0]->is_symmetric()) transpose = !prepared(false, report).is_symmetric();
-      f(prepared(transpose, report));
+      Path* shared = transpose && paths_[0] && paths_[0]->is_symmetric() ? &prepared(false, report) : nullptr;
+      f(shared != nullptr && shared->is_symmetric() ? *shared : prepared(transpose, report));
       context_->synchronize();
     } catch (const InputError&) {
       throw;
@@ -44,9 +69,10 @@ class Strategy {
  private:
   Path& prepared(bool transpose, Report& report) {
     std::optional<Path>& path = paths_[transpose ? 1 : 0];
-    if (!path)
-      path.emplace(ROOST_DISPATCH(*context_, make_engine(*matrix_, transpose)), matrix_->size(), transpose,
+    if (!path) {
+      path.emplace(*context_, ROOST_DISPATCH(*context_, make_engine(*matrix_, transpose, knowledge_)), matrix_->size(),
                    options_.method);
+    }
     path->prepare(report);
     return *path;
   }
@@ -54,6 +80,7 @@ class Strategy {
   std::shared_ptr<Context> context_;
   std::shared_ptr<MatrixCore> matrix_;
   SolverOptions options_;
+  Knowledge knowledge_;
   UpdateTotals seen_;
   std::array<std::optional<Path>, 2> paths_;
 };
@@ -116,12 +143,13 @@ Report Solver::solve(Values b, Output x, const SolveOptions& options) {
   if (options.guess.size() > 0) require_length("guess", options.guess.size(), b.size(), "values in b");
   if (n == 0) return {.status = Status::converged, .method = Method::direct, .history = {0}};
 
-  Report report;
-  strategy_->with_path(options.transpose, report, [&](Path& path) { path.solve(b, x, options.guess, chosen, report); });
+  Report report = strategy_->solve(b, x, options, chosen);
   report.solve_ms = watch.ms() - report.refresh_ms;
   if (!report.ok() && chosen.throw_on_failure) throw SolveError(std::move(report));
   return report;
 }
+
+void Solver::fix(Indices indices, Values values) { strategy_->fix(indices, values); }
 
 Plan Solver::plan() {
   Plan plan{.symmetric = true, .method = Method::direct};

@@ -4,92 +4,6 @@ namespace roost::detail::ROOST_BACKEND {
 
 namespace {
 
-enum Check : std::uint8_t { asymmetric, acts_asymmetric, zero_diagonal, traits_checked, incomplete = traits_checked };
-
-/// The finaliser of SplitMix64 (Steele, Lea and Flood, 2014).
-ROOST_INLINE std::uint64_t mixed(std::uint64_t z) {
-  z = (z ^ z >> 30) * 0xBF58476D1CE4E5B9U;
-  z = (z ^ z >> 27) * 0x94D049BB133111EBU;
-  return z ^ z >> 31;
-}
-
-struct RowExaminer {
-  CsrView A;
-
-  [[nodiscard]] ROOST_KERNEL bool is_identity_row(int i) const {
-    for (int p = A.start[i]; p < A.start[i + 1]; ++p) {
-      if (A.value[p] != 0 && A.column[p] != i) return false;
-    }
-    return true;
-  }
-
-  /// A bit for each Check that entry p of row i fails.
-  [[nodiscard]] ROOST_KERNEL int flaws(int i, int p) const {
-    const int j = A.column[p];
-    const double a = A.value[p];
-    if (j == i) return int{a == 0 && !is_identity_row(i)} << zero_diagonal;
-    const int q = A.find(j, i);
-    const double mirror = q < 0 ? 0 : A.value[q];
-    const int absent = int{q < 0} << incomplete;
-    if (!differ(a, mirror) || !differ(a, mirror, smaller(fabs(A.at(i, i)), fabs(A.at(j, j))))) return absent;
-    const bool known = (a == 0 && is_identity_row(i)) || (mirror == 0 && is_identity_row(j));
-    return absent | 1 << asymmetric | int{!known} << acts_asymmetric;
-  }
-
-  ROOST_KERNEL static void note(Findings::View found, int flaws, int row) {
-    for (int check = 0; flaws >> check; ++check) {
-      if (flaws >> check & 1) found.note(check, row);
-    }
-  }
-};
-
-/// Whether A equals its transpose bit for bit, with no zero on the diagonal. Hashes of the entries above the diagonal
-/// must cancel those below, so no mirror is looked up. They are summed in pieces that doubles hold exactly.
-bool is_flawless(Context& context, CsrView A) {
-  const auto hash_row = [=] ROOST_KERNEL(const Team& team, int i) {
-    constexpr int piece_bits = 21;
-    Vec<std::int64_t, 4> sums{};
-    A.each(team, i, [&](int p) {
-      const int j = A.column[p];
-      const std::uint64_t place = static_cast<std::uint64_t>(smaller(i, j)) << 32 | larger(i, j);
-      const std::uint64_t hash = mixed(mixed(place) ^ same_bits<std::uint64_t>(A.value[p]));
-      const int sign = (j > i) - (j < i);
-      ROOST_UNROLL
-      for (int k = 0; k < 3; ++k)
-        sums[k] += sign * static_cast<int>(hash >> (piece_bits * k) & ((1 << piece_bits) - 1));
-      sums[3] += (j == i) & (A.value[p] != 0);
-    });
-    return team.sum(sums).as<double>();
-  };
-  sum_rows<4>(context, A.rows, A.shape(8), hash_row, Post(context));
-  const Sums<4> sums = receive<4>(context);
-  return sums[0] == 0 && sums[1] == 0 && sums[2] == 0 && sums[3] == A.rows;
-}
-
-/// Examines each pair of mirrors once. The pattern is complete if each entry above the diagonal has its mirror, and
-/// there are no more below.
-Findings::Result examine_all(Context& context, CsrView A) {
-  if (is_flawless(context, A)) return {-1, -1, -1, -1};
-  const Findings findings(context);
-  const Findings::View found = findings.view();
-  const auto examine_row = [=] ROOST_KERNEL(const Team& team, int i) {
-    int flaws = 0;
-    Sums<2> counts{};
-    A.each(team, i, [&](int p) {
-      if (A.column[p] < i) return;
-      flaws |= RowExaminer{A}.flaws(i, p);
-      counts += {1.0 * (A.column[p] == i), 1.0 * (A.column[p] > i)};
-    });
-    RowExaminer::note(found, flaws, i);
-    return team.sum(counts);
-  };
-  sum_rows<2>(context, A.rows, A.shape(), examine_row, Post(context));
-  Findings::Result result = findings.read();
-  const Sums<2> counts = receive<2>(context);
-  if (counts[0] != A.rows || counts[0] + 2 * counts[1] != A.entries) result[incomplete] = 0;
-  return result;
-}
-
 /// The pattern of A + Aᵀ + I.
 Csr completed(Context& context, CsrView A) {
   const Buffer<int> gaps(context, static_cast<std::size_t>(A.entries) + A.rows);
@@ -116,15 +30,46 @@ Csr completed(Context& context, CsrView A) {
   return assemble(context, A.rows, A.rows, std::move(rows), std::move(columns), std::move(zeros), false).matrix;
 }
 
-void copy_values(Context& context, CsrView from, CsrView to, bool transposed, Items rows) {
-  for_each_row(context, rows, to.shape(), [=] ROOST_KERNEL(const Team& team, int i) {
-    to.each(team, i, [&](int p) { to.value[p] = transposed ? from.at(to.column[p], i) : from.at(i, to.column[p]); });
+/// The user's matrix, or its transpose.
+struct Source {
+  CsrView given;
+  bool transposed;
+
+  [[nodiscard]] ROOST_INLINE int find(int i, int j) const { return transposed ? given.find(j, i) : given.find(i, j); }
+  [[nodiscard]] ROOST_INLINE double at(int i, int j) const { return transposed ? given.at(j, i) : given.at(i, j); }
+};
+
+Source source_of(const System& system) { return {system.store.structure.matrix.view(), system.transposed}; }
+
+void copy_values(const System& system, Items rows) {
+  const Source source = source_of(system);
+  const CsrView A = system.A;
+  const Role* role = system.role.data();
+  for_each_row(system.store.context, rows, A.shape(), [=] ROOST_KERNEL(const Team& team, int i) {
+    A.each(team, i, [&](int p) {
+      const int j = A.column[p];
+      const double a = source.at(i, j);
+      const bool is_kept = !role || (role[i] == Role::free && role[j] == Role::free);
+      A.value[p] = is_kept ? a : j != i || role[i] == Role::blank ? 0 : a != 0 ? a : 1;
+    });
   });
 }
 
-Traits traits_from(const Findings::Result& witness) {
-  return {witness[asymmetric] < 0, witness[acts_asymmetric] < 0, witness[zero_diagonal] >= 0};
+struct Casting {
+  const double* fixed;
+  Cancellations::View cancellations;
+
+  ROOST_KERNEL Role operator()(int i) const {
+    if (fixed && is_finite(fixed[i])) return Role::fixed;
+    return cancellations.is_blank(i) ? Role::blank : Role::free;
+  }
+};
+
+Casting casting_of(const System& system) {
+  return {system.fixed.value.data(), system.store.cancellations.view(system.store.structure.matrix.view())};
 }
+
+bool has_roles(const System& system) { return !system.fixed.value.empty() || system.store.cancellations.is_active(); }
 
 }  // namespace
 
@@ -134,61 +79,119 @@ void System::take_matrix() {
   A = given;
   copy = {};
   changed = ItemSet(context, A.rows);
-  witness = examine_all(context, given);
-  if (witness[incomplete] >= 0) {
+  fixed_version = fixed.version;
+  const Casting casting = casting_of(*this);
+  const bool leaves_rows_out = has_roles(*this) && first_where(context, A.rows, [=] ROOST_KERNEL(int i) {
+                                                     return casting(i) != Role::free;
+                                                   }) >= 0;
+  role = leaves_rows_out ? tabulate<Role>(context, A.rows, casting) : Buffer<Role>();
+  found = {};
+  if (!found.examine(context, given)) {
     copy = completed(context, given);
     A = copy.view();
-  } else if (transposed) {
+  } else if (transposed || leaves_rows_out) {
     copy.value = Buffer<double>(context, A.entries);
     A.value = copy.value.data();
   }
-  if (A.value != given.value) {
-    copy_values(context, given, A, transposed, Items{A.rows});
-    witness = examine_all(context, A);
-  }
-  traits = traits_from(witness);
+  if (A.value == given.value) return;
+  copy_values(*this, Items{A.rows});
+  found = {};
+  found.examine(context, A);
 }
 
-void System::take_changes(ChangedRows rows) {
+bool System::take_changes(ChangedRows rows) {
   Context& context = store.context;
   const CsrView own = A;
   const ItemSet::View set = changed.view();
+  const Casting casting = casting_of(*this);
+  const bool recasts_all = std::exchange(fixed_version, fixed.version) != fixed.version || rows.everything;
+  const int candidates = recasts_all ? A.rows : rows.count;
+  if (role.empty() && has_roles(*this)) {
+    const auto is_left_out = [=] ROOST_KERNEL(int k) { return casting(recasts_all ? k : rows[k]) != Role::free; };
+    if (first_where(context, candidates, is_left_out) >= 0) return false;
+  }
+
   const bool spreads = transposed;
   collect(context, Items{rows.count}, {}, changed.list(), [=] ROOST_KERNEL(const Team&, int k, Appender& list) {
     const int i = rows[k];
     set.insert(i, list);
     for (int p = own.start[i]; spreads && p < own.start[i + 1]; ++p) set.insert(own.column[p], list);
   });
-  const CsrView given = store.structure.matrix.view();
-  if (A.value == given.value) return;
-  copy_values(context, given, A, transposed, rows.everything ? Items{A.rows} : changed.items());
+  if (Role* roles = role.data()) {
+    collect(context, Items{candidates}, {}, changed.list(), [=] ROOST_KERNEL(const Team&, int k, Appender& list) {
+      const auto recast = [&](int i) {
+        const Role now = casting(i);
+        if (now == load_shared(roles + i)) return;
+        store_shared(roles + i, now);
+        for (int p = own.start[i]; p < own.start[i + 1]; ++p) set.insert(own.column[p], list);
+      };
+      const int i = recasts_all ? k : rows[k];
+      recast(i);
+      // A row is blank only while its column is too.
+      for (int p = own.start[i]; !recasts_all && p < own.start[i + 1]; ++p) {
+        if (load_shared(roles + own.column[p]) == Role::blank) recast(own.column[p]);
+      }
+    });
+  }
+  if (!copy.value.empty()) copy_values(*this, rows.everything ? Items{A.rows} : changed.items());
+  return true;
 }
 
 void System::examine_changes(bool everything) {
+  if (!everything) return found.examine_changes(store.context, A, changed);
+  if (!role.empty()) changed.clear(store.context);
+  found.examine(store.context, A);
+}
+
+void System::move_fixed_to(double* b) const {
+  const Source source = source_of(*this);
+  const CsrView own = A;
+  const Role* roles = role.data();
+  const double* value = fixed.value.data();
+  for_each_row(store.context, Items{A.rows}, A.shape(), [=] ROOST_KERNEL(const Team& team, int i) {
+    double pull = 0;
+    own.each(team, i, [&](int p) {
+      const int j = own.column[p];
+      if (roles[j] == Role::fixed && roles[i] == Role::free) pull += source.at(i, j) * value[j];
+    });
+    pull = team.sum(pull);
+    if (team.leads()) b[i] = roles[i] == Role::fixed ? 0 : b[i] - pull;
+  });
+}
+
+void System::overwrite_fixed(double* x, bool with_zero) const {
+  const double* value = fixed.value.data();
+  stream(store.context, static_cast<int>(fixed.value.size()), [=] ROOST_KERNEL(int i) {
+    if (is_finite(value[i])) x[i] = with_zero ? 0 : value[i];
+  });
+}
+
+HostCsr System::on_host() const {
   Context& context = store.context;
-  if (!everything) {
-    const RowExaminer examiner{A};
-    const Findings findings(context);
-    const Findings::View found = findings.view();
-    const auto examine_row = [=] ROOST_KERNEL(const Team& team, int i) {
-      int flaws = 0;
-      examiner.A.each(team, i, [&](int p) { flaws |= examiner.flaws(i, p); });
-      RowExaminer::note(found, flaws, i);
-    };
-    for_each_row(context, changed.items(), A.shape(1), examine_row);
-    const Vec<int, traits_checked> old{witness[0], witness[1], witness[2]};
-    if (traits != Traits{}) {
-      for_each_row(context, Items{traits_checked}, {nullptr, 32}, [=] ROOST_KERNEL(const Team& team, int check) {
-        if (old[check] >= 0) examine_row(team, old[check]);
-      });
-    }
-    changed.clear(context);
-    witness = findings.read();
-    // A flaw that these rows no longer show may still be in others.
-    for (int check = 0; check < traits_checked; ++check) everything |= old[check] >= 0 && witness[check] < 0;
-  }
-  if (everything) witness = examine_all(context, A);
-  traits = traits_from(witness);
+  if (copy.column.empty()) return download(context, A);
+  // The mirrors that were added to the pattern would only cause fill.
+  const Source source = source_of(*this);
+  const CsrView own = A;
+  const auto is_given = [=]
+      ROOST_KERNEL(int i, int p) { return own.column[p] == i || source.find(i, own.column[p]) >= 0; };
+  Csr kept{A.rows, A.rows, group_starts(context, A.rows, [=] ROOST_KERNEL(int i) {
+             int count = 0;
+             own.each(Solo{}, i, [&](int p) { count += is_given(i, p); });
+             return count;
+           })};
+  const int entries = kept.start.read(A.rows);
+  kept.column = Buffer<int>(context, entries);
+  kept.value = Buffer<double>(context, entries);
+  const int* start = kept.start.data();
+  int* column = kept.column.data();
+  double* value = kept.value.data();
+  for_each(context, A.rows, [=] ROOST_KERNEL(int i) {
+    int to = start[i];
+    own.each(Solo{}, i, [&](int p) {
+      if (is_given(i, p)) column[to] = own.column[p], value[to++] = own.value[p];
+    });
+  });
+  return download(context, kept.view());
 }
 
 }  // namespace roost::detail::ROOST_BACKEND

@@ -1,29 +1,42 @@
 #pragma once
 
-#include "solve/engine.hpp"
+#include "solve/examination.hpp"
 #include "sparse/store.hpp"
 
 namespace roost::detail::ROOST_BACKEND {
 
-/// The matrix that a solver works on: the user's or its transpose, with a symmetric pattern and every diagonal entry.
-/// Where the user's matrix is that already, nothing is copied.
+enum class Role : std::uint8_t {
+  free,
+  fixed,  ///< only its diagonal stays, and its unknown is zero until the answer is delivered
+  blank,  ///< `add` has left nothing but rounding in its row and column, which count as zero
+};
+
+/// The matrix that a solver works on: the user's or its transpose, with a symmetric pattern and every diagonal entry,
+/// and without the rows and columns that are not free. Where the user's matrix is that already, nothing is copied.
 struct System {
   Store& store;
   bool transposed;
+  const Fixed& fixed;
+  int fixed_version = -1;
   CsrView A;
-  Csr copy;  ///< the parts of A that are not the user's
-  Traits traits;
-  /// For each trait, a row that shows it (or, for the symmetries, their lack), or -1.
-  Findings::Result witness{};
+  Csr copy;           ///< the parts of A that are not the user's
+  Buffer<Role> role;  ///< by row; empty until one is not free
+  Examination found;
   ItemSet changed;  ///< rows of A
 
   /// Takes the pattern and every value afresh, and examines them.
   void take_matrix();
-  /// Takes changed values. Unless everything changed, it lists the rows in `changed`.
-  void take_changes(ChangedRows rows);
-  /// After take_changes: clears `changed`, and brings the traits up to date, at a cost that follows the changes while
-  /// they stay the same.
+  /// Takes changed values and fixed unknowns. Unless everything changed, it lists the rows in `changed`. Returns false
+  /// if A needs values of its own for that, which take_matrix gives it.
+  bool take_changes(ChangedRows rows);
+  /// After take_changes: clears `changed`, and brings `found` up to date.
   void examine_changes(bool everything);
+
+  /// Turns the user's b into A's. There must be fixed unknowns.
+  void move_fixed_to(double* b) const;
+  /// Gives the fixed unknowns their values, or zero.
+  void overwrite_fixed(double* x, bool with_zero) const;
+  [[nodiscard]] HostCsr on_host() const;
 };
 
 }  // namespace roost::detail::ROOST_BACKEND

@@ -60,6 +60,12 @@ void for_each_product(Context& context, CsrView A, Vector x, F f) {
   });
 }
 
+/// y = A x.
+template <class Vector>
+void multiply(Context& context, CsrView A, Vector x, double* y) {
+  for_each_product(context, A, x, [=] ROOST_KERNEL(int i, double sum) { y[i] = sum; });
+}
+
 /// Inserts the columns of these rows into the set.
 inline void insert_neighbours(Context& context, CsrView A, Items rows, const ItemSet& set) {
   const ItemSet::View view = set.view();

@@ -26,9 +26,8 @@ void multiply_rows(Context& context, CsrView A, Values x, Output y) {
   require_length("y", y.size(), A.rows, "rows");
   const ResidentValues resident(context, x);
   const Buffer<double> product(context, A.rows);
-  double* out = product.data();
-  for_each_product(context, A, resident.reader(), [=] ROOST_KERNEL(int i, double sum) { out[i] = sum; });
-  deliver(context, out, A.rows, y);
+  multiply(context, A, resident.reader(), product.data());
+  deliver(context, product.data(), A.rows, y);
 }
 
 Store make_store(Context& context, const SparseArrays& arrays) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "runtime/caller_arrays.hpp"
+#include "sparse/cancellations.hpp"
 #include "sparse/change_log.hpp"
 #include "sparse/matrix_core.hpp"
 #include "sparse/structure.hpp"
@@ -15,6 +16,7 @@ struct Store {
   ChangeLog log;
   ItemSet stale_entries;  ///< in a mapped structure, those to sum again
   UndoLog undo;
+  Cancellations cancellations;
   Buffer<double> draft;  ///< behind the device view
   UpdateTotals totals;
   int pattern_version = 0;

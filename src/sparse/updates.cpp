@@ -73,7 +73,10 @@ void write_direct(Store& store, Changes changes, Writer writer) {
           });
 }
 
-void commit(Store& store, Changes changes, bool undoable = true) {
+/// Where new values come from.
+enum class Origin : std::uint8_t { given, sum, checkpoint };
+
+void commit(Store& store, Changes changes, Origin origin) {
   Context& context = store.context;
   const Writer writer{store.structure.view(), store.draft.data()};
   const double* given = writer.view.given;
@@ -83,10 +86,11 @@ void commit(Store& store, Changes changes, bool undoable = true) {
   };
   sum<1>(
       context, changes.count, [=] ROOST_KERNEL(int k) { return Sums<1>{changing(k) >= 0 ? 1.0 : 0.0}; }, Post(context));
-  if (undoable && store.undo.is_active()) {
+  if (origin != Origin::checkpoint && store.undo.is_active()) {
     store.undo.reserve(context, static_cast<int>(receive<1>(context)[0]), store.structure.positions);
     store.undo.save(context, given, changes.count, changing);
   }
+  if (origin != Origin::sum) store.cancellations.note_set(context, writer.view, changes.count, changing);
   (store.structure.is_mapped() ? write_mapped : write_direct)(store, changes, writer);
   store.log.note_writes();
   store.totals.changed += static_cast<int>(receive<1>(context)[0]);
@@ -100,7 +104,7 @@ struct OwnedChanges {
 };
 
 /// One final value for each position named: the last, or the present one plus all of them in order.
-OwnedChanges combine(Store& store, Targets targets, Changes named, Operation operation) {
+OwnedChanges combine(Store& store, const Targets& targets, Changes named, Operation operation) {
   Context& context = store.context;
   const int n = named.count;
   const int size = store.structure.positions;
@@ -152,19 +156,26 @@ OwnedChanges with_repeats_cleared(Store& store, Changes changes) {
   return result;
 }
 
-void apply(Store& store, Targets targets, ValueReader values, bool whole, Operation operation, bool clear_repeats) {
-  Changes changes{static_cast<int>(targets.position.size()), targets.position.data(), values, whole};
-  if (changes.count == 0) return;
+void apply(Store& store, const Targets& targets, ValueReader values, bool whole, Operation operation,
+           bool clear_repeats) {
+  const Changes named{static_cast<int>(targets.position.size()), targets.position.data(), values, whole};
+  if (named.count == 0) return;
+  Changes changes = named;
   OwnedChanges combined;
   if (!targets.rising || operation == Operation::add) {
-    combined = combine(store, std::move(targets), changes, operation);
+    combined = combine(store, targets, changes, operation);
     changes = combined.view();
   }
   if (clear_repeats && store.structure.is_mapped()) {
     combined = with_repeats_cleared(store, changes);
     changes = combined.view();
   }
-  commit(store, changes);
+  if (operation == Operation::set) return commit(store, changes, Origin::given);
+  store.cancellations.activate(store.context, store.structure.matrix.rows);
+  commit(store, changes, Origin::sum);
+  store.cancellations.note_added(
+      store.context, store.structure.view(), named.count, [=] ROOST_KERNEL(int k) { return named.position[k]; },
+      [=] ROOST_KERNEL(int k) { return named.value_at(k); });
 }
 
 }  // namespace
@@ -187,7 +198,7 @@ void assign_whole(Store& store, Values whole) {
   const ResidentValues resident(store.context, whole);
   const ValueReader value = resident.reader();
   require_finite(store.context, "whole", value, n);
-  commit(store, {n, nullptr, value});
+  commit(store, {n, nullptr, value}, Origin::given);
 }
 
 void touch(Store& store, Indices rows) {
@@ -195,7 +206,7 @@ void touch(Store& store, Indices rows) {
   if (store.draft.empty() && store.structure.positions > 0) {
     throw InputError("touch takes its values from the device view; call device_view first");
   }
-  Targets targets = resolve_rows(store, rows);
+  const Targets targets = resolve_rows(store, rows);
   const Items positions{static_cast<int>(targets.position.size()), targets.position.data()};
   double* draft = store.draft.data();
   const int bad =
@@ -207,13 +218,13 @@ void touch(Store& store, Indices rows) {
     for_each(context, positions, [=] ROOST_KERNEL(int p) { store_shared(draft + p, given[p]); });
     throw not_finite("the device view's value", position, value);
   }
-  apply(store, std::move(targets), {draft}, true, Operation::set, false);
+  apply(store, targets, {draft}, true, Operation::set, false);
 }
 
 void restore(Store& store) {
   UndoLog& undo = store.undo;
   if (!undo.is_active()) throw InputError("there is no checkpoint to restore; call checkpoint first");
-  if (undo.count > 0) commit(store, {undo.count, undo.position.data(), {undo.value.data()}}, false);
+  if (undo.count > 0) commit(store, {undo.count, undo.position.data(), {undo.value.data()}}, Origin::checkpoint);
   undo.clear(store.context);
 }
 
