@@ -26,7 +26,7 @@ struct SeriesArgs {
 
 struct SolveArgs {
   std::string matrix;
-  std::optional<std::string> rhs, output;
+  std::optional<std::string> rhs, output, coordinates, near_null;
   std::vector<std::string> updates;
 };
 

@@ -17,6 +17,8 @@ void add_plan(Json& facts, const io::MatrixData& data, const Device& device) {
     const Plan plan = Solver(io::to_matrix(data, device)).plan();
     facts["method"] = name(plan.method);
     facts["renumbered"] = plan.renumbered;
+    facts["unknowns_per_node"] = plan.unknowns_per_node;
+    facts["floating_pieces"] = plan.floating_pieces;
     facts["levels"] = Json::array();
     for (const LevelSize& level : plan.levels) {
       facts["levels"].push_back({{"rows", level.rows}, {"entries", level.entries}});
@@ -53,7 +55,7 @@ Json examine(const std::string& path, const Device& device) {
 
 void print_facts(const Json& facts) {
   const auto print_fact = [](const std::string& key, const std::string& text) {
-    print_line(fmt::format("{:<11} {}", key, text));
+    print_line(fmt::format("{:<17} {}", key, text));
   };
   for (const auto& fact : facts.items()) {
     const Json& value = fact.value();

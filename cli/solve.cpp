@@ -6,6 +6,7 @@
 #include <system_error>
 
 #include "print.hpp"
+#include "roost/table.hpp"
 #include "solve_series.hpp"
 
 namespace roost::cli {
@@ -18,7 +19,9 @@ namespace fs = std::filesystem;
 void check_files(const SeriesArgs& series_args, const SolveArgs& args) {
   std::vector<std::string> taken = args.updates;
   taken.insert(taken.begin(), args.matrix);
-  if (args.rhs) taken.push_back(*args.rhs);
+  for (const auto& input : {args.rhs, args.coordinates, args.near_null}) {
+    if (input) taken.push_back(*input);
+  }
   for (const std::string& input : taken) {
     if (access(input.c_str(), R_OK) != 0) throw std::system_error(errno, std::generic_category(), input);
   }
@@ -55,6 +58,32 @@ io::Vectors load_rhs(const std::optional<std::string>& path, std::int64_t rows) 
   return b;
 }
 
+// The named columns, or else all of them.
+io::Table load_coordinates(const std::string& path, std::int64_t rows) {
+  io::TableFile file(path);
+  io::TableOptions options;
+  for (const char* axis : {"x", "y", "z"}) {
+    if (const std::optional<int> column = file.find(axis)) options.columns.push_back(*column);
+  }
+  io::Table table = std::move(file).read(options);
+  if (table.cols < 2 || table.cols > 3 || table.rows * table.cols != rows) {
+    throw InputError(
+        fmt::format("{}: it has {} rows of {} coordinates, but the matrix needs 2 or 3 for each node and {} in all",
+                    path, table.rows, table.cols, rows));
+  }
+  return table;
+}
+
+SolveSeries make_series(const Matrix& matrix, const CommonArgs& common, SeriesArgs series_args, const SolveArgs& args) {
+  const io::Table coordinates = args.coordinates ? load_coordinates(*args.coordinates, matrix.rows()) : io::Table{};
+  const io::Vectors near_null = args.near_null ? io::read_vectors(*args.near_null, matrix.rows()) : io::Vectors{};
+  if (!near_null.imag.empty()) throw InputError(*args.near_null + ": near-null vectors must be real");
+  if (args.coordinates) series_args.solver.unknowns_per_node = static_cast<int>(coordinates.cols);
+  series_args.solver.coordinates = coordinates.doubles();
+  series_args.solver.near_null = near_null.real;
+  return {matrix, common, std::move(series_args)};
+}
+
 std::string short_name(const std::string& path) { return fs::path(path).filename(); }
 
 }  // namespace
@@ -64,7 +93,7 @@ int solve(const CommonArgs& common, const SeriesArgs& series_args, const SolveAr
   io::MatrixHeader header;
   Matrix matrix = load_matrix(args.matrix, open_device(common), header);
   const io::RealForm form(header, load_rhs(args.rhs, header.rows), series_args.transpose);
-  SolveSeries series(matrix, common, series_args);
+  SolveSeries series = make_series(matrix, common, series_args, args);
 
   std::vector<double> x;  // every solve's, if they are to be written
   const auto solve_once = [&](const std::string& cause) {

@@ -27,8 +27,10 @@ SolverOptions SolveSeries::solver_options() {
   SolverOptions options = args_.solver;
   options.throw_on_failure = false;
   options.progress = [this](const Progress& now) {
-    if (status_)
+    if (status_ && now.preparing) status_->set(fmt::format("step {}: preparing", step_));
+    if (status_ && !now.preparing) {
       status_->set(fmt::format("step {}: iteration {}, residual {:.1e}", step_, now.iteration, now.residual));
+    }
     return !DeferredInterrupt::requested();
   };
   return options;

@@ -40,6 +40,18 @@ void add_solver_commands(CommandLine& line) {
       ->type_name("FILE");
   solve_app.add_option("-o,--output", solve_args->output, "Write x, a column per solve: .mtx, .npy, .txt or .csv")
       ->type_name("FILE");
+  CLI::Option* coordinates =
+      solve_app
+          .add_option("--coordinates", solve_args->coordinates, "For elasticity: a row of x, y and z for each node")
+          ->type_name("FILE");
+  solve_app.add_option("--near-null", solve_args->near_null, "Vectors that A nearly annihilates, as columns")
+      ->type_name("FILE")
+      ->excludes(coordinates);
+  add_count(solve_app, "--unknowns-per-node", series->solver.unknowns_per_node, 1, "By default found from the pattern",
+            max_unknowns_per_node)
+      ->excludes(coordinates);
+  solve_app.add_flag("--project-rhs", series->solver.project_rhs,
+                     "Take b's mean out of it on each piece whose rows sum to zero");
   add_series_options(solve_app, *series);
 
   const auto demo_args = std::make_shared<DemoArgs>();

@@ -4,7 +4,7 @@
  * nothing. Arrays may be in pageable, pinned or (for a matrix on a GPU) device memory, and a call has finished with
  * them when it returns. Handles may be destroyed in any order, and destroying NULL does nothing.
  *
- * The functions, the constants' values and roost_report's layout stay as they are; later versions only add. */
+ * The functions, the constants' values and the structs' layouts stay as they are; later versions only add. */
 #ifndef ROOST_ROOST_H
 #define ROOST_ROOST_H
 
@@ -108,7 +108,25 @@ typedef struct roost_report {
 /* A solver for a square matrix, which it shares. A `tolerance` or `max_iterations` of 0 asks for the default. */
 roost_status roost_solver_create(roost_matrix* matrix, int method, double tolerance, int max_iterations,
                                  roost_solver** solver);
+
+/* Zero in a field asks for its default. The solver copies the arrays. */
+typedef struct roost_solver_options {
+  double tolerance;
+  int32_t method, max_iterations;
+  int32_t project_rhs;       /* where rows sum to zero on a connected piece, take b's mean there out of b */
+  int32_t unknowns_per_node; /* how many neighbouring unknowns belong to one node; by default found from the pattern */
+  const double* coordinates; /* for elasticity: x, y and z of each node in turn, a value for each unknown */
+  const double* near_null;   /* in their place: vectors that A nearly annihilates, one after another */
+  int32_t near_null_count;
+} roost_solver_options;
+
+roost_status roost_solver_create_general(roost_matrix* matrix, const roost_solver_options* options,
+                                         roost_solver** solver);
 void roost_solver_destroy(roost_solver* solver);
+
+/* Holds x[indices[k]] at values[k] in later solves, which ignore those rows of A and b. Each call replaces the one
+ * before, so a count of 0 frees every unknown. */
+roost_status roost_solver_fix(roost_solver* solver, int64_t count, const int32_t* indices, const double* values);
 
 /* Solves A x = b, refreshing only what changed since the last solve. `x` is only written, and may be `b`. `report` may
  * be NULL. After ROOST_NO_SOLUTION and ROOST_NOT_CONVERGED, x is the best that was found and the report is filled. */

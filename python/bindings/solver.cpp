@@ -23,7 +23,7 @@ class Watch {
   Watch& operator=(const Watch&) = delete;
   ~Watch() { current = nullptr; }
 
-  /// An exception from Python cancels the solve in good order, so the solver keeps its preconditioner.
+  /// An exception from Python cancels the solve in good order, so the solver stays usable.
   bool goes_on(const Progress& progress) {
     if (raised_) return false;
     if (callback_.is_none() && Clock::now() < next_turn_) return true;
@@ -31,7 +31,8 @@ class Watch {
     next_turn_ = Clock::now() + interval;
     try {
       if (PyErr_CheckSignals() != 0) throw nb::python_error();
-      return callback_.is_none() || !nb::bool_(false).equal(callback_(progress.iteration, progress.residual));
+      if (callback_.is_none() || progress.preparing) return true;
+      return !nb::bool_(false).equal(callback_(progress.iteration, progress.residual));
     } catch (const nb::python_error&) {
       raised_ = std::current_exception();
       return false;
@@ -73,8 +74,11 @@ nb::dict fields_of(const Report& report) {
 }
 
 void construct(Self* self, Held<Matrix>& A, std::optional<double> tolerance, std::optional<int> max_iterations,
-               std::string_view method) {
-  SolverOptions options;
+               std::string_view method, bool project_rhs, int unknowns_per_node, Values coordinates, Values near_null) {
+  SolverOptions options{.project_rhs = project_rhs,
+                        .unknowns_per_node = unknowns_per_node,
+                        .coordinates = coordinates,
+                        .near_null = near_null};
   options.tolerance = tolerance.value_or(options.tolerance);
   options.max_iterations = max_iterations.value_or(options.max_iterations);
   options.method = enumerator_named(method, Method::direct, "method");
@@ -104,7 +108,8 @@ auto plan(Self& solver) {
   std::vector<std::pair<std::int64_t, std::int64_t>> levels;
   levels.reserve(found.levels.size());
   for (const LevelSize& level : found.levels) levels.emplace_back(level.rows, level.entries);
-  return std::tuple(found.symmetric, name(found.method), found.renumbered, levels);
+  return std::tuple(found.symmetric, name(found.method), found.renumbered, levels, found.unknowns_per_node,
+                    found.near_null_vectors, found.floating_pieces);
 }
 
 }  // namespace
@@ -116,9 +121,11 @@ void refuse_during_solve() {
 void bind_solver(nb::module_& module) {
   nb::class_<Self>(module, "Solver")
       .def("__init__", construct, "matrix"_a, "tolerance"_a.none(), "max_iterations"_a.none(), "method"_a,
-           nb::keep_alive<1, 2>())
+           "project_rhs"_a, "unknowns_per_node"_a, "coordinates"_a, "near_null"_a, nb::keep_alive<1, 2>())
       .def("solve", solve, "b"_a, "x"_a, "guess"_a, "tolerance"_a.none(), "max_iterations"_a.none(), "transpose"_a,
            "progress"_a.none())
+      .def("fix",
+           [](Self& solver, Indices indices, Values values) { without_gil([&] { solver->fix(indices, values); }); })
       .def("plan", plan)
       .def("precondition", [](Self& solver, Values r, Output z) { without_gil([&] { solver->precondition(r, z); }); });
 }

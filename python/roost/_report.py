@@ -44,3 +44,9 @@ class Plan(NamedTuple):
     """Whether the multigrid cycle works in an order of its own."""
     levels: list[tuple[int, int]]
     """The rows and entries of each multigrid level, finest first; empty for the direct method."""
+    unknowns_per_node: int
+    """That the hierarchy keeps together."""
+    near_null_vectors: int
+    """That its coarse levels represent."""
+    floating_pieces: int
+    """The connected pieces whose rows sum to zero."""

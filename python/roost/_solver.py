@@ -31,6 +31,11 @@ class Solver:
         raise_on_failure: if false, a failed solve returns its best x, and only `report` tells.
         progress: called with the iteration and the residual after each iteration. Returning False ends the solve as
             "not_converged". It may not call Roost.
+        project_rhs: where rows sum to zero on a connected piece, take b's mean there out of b, in place of ending
+            "no_solution".
+        unknowns_per_node: how many neighbouring unknowns belong to one node; by default it is found from the pattern.
+        coordinates: for elasticity, the nodes' positions, of shape (nodes, 2) or (nodes, 3).
+        near_null: in place of coordinates, up to 6 vectors that A nearly annihilates, of shape (n,) or (n, k).
     """
 
     report: Report | None
@@ -46,11 +51,38 @@ class Solver:
         method: Method = "automatic",
         raise_on_failure: bool = True,
         progress: Callable[[int, float], bool | None] | None = None,
+        project_rhs: bool = False,
+        unknowns_per_node: int | None = None,
+        coordinates: Array | None = None,
+        near_null: Array | None = None,
     ) -> None:
         if isinstance(A, Matrix) and device is not None:
             raise InputError(f"the Matrix is already on {A.device.name}; leave out the device")
         self._matrix = A if isinstance(A, Matrix) else Matrix(A, device)
-        self._core = _core.Solver(self._matrix._core, tolerance, max_iterations, method)
+        place, n = self._matrix.device, self._matrix.shape[0]
+        points = Argument("coordinates", np.empty(0) if coordinates is None else coordinates)
+        if coordinates is not None:
+            if (
+                points.shape[1:] not in ((2,), (3,))
+                or points.size != n
+                or unknowns_per_node not in (None, points.shape[1])
+            ):
+                raise InputError(
+                    f"coordinates has shape {points.shape}, but needs a row for each node and a column for each of its "
+                    f"2 or 3 unknowns, {n} values in all"
+                )
+            unknowns_per_node = points.shape[1]
+        vectors = Argument("near_null", np.empty(0)) if near_null is None else _columns("near_null", near_null, n)
+        self._core = _core.Solver(
+            self._matrix._core,
+            tolerance,
+            max_iterations,
+            method,
+            bool(project_rhs),
+            unknowns_per_node or 0,
+            points.values(place),
+            _by_columns(vectors).values(place),
+        )
         self._raise_on_failure = raise_on_failure
         self._progress = progress
         self.report = None
@@ -81,9 +113,7 @@ class Solver:
             SolveError: there is no answer, or none was found.
         """
         device, n = self._matrix.device, self._matrix.shape[0]
-        given = Argument("b", b)
-        if len(given.shape) not in (1, 2) or given.shape[0] != n or (n > 0 and given.size == 0):
-            raise InputError(f"b has shape {given.shape}, but must have shape ({n},) or ({n}, k) with k > 0")
+        given = _columns("b", b, n)
         start = Argument("guess", np.empty(0) if guess is None else guess)
         if guess is not None and start.shape != given.shape:
             raise InputError(f"guess has shape {start.shape}, but b has shape {given.shape}")
@@ -100,6 +130,14 @@ class Solver:
         if self._raise_on_failure and not report.ok:
             raise SolveError(report, x)
         return x
+
+    def fix(self, indices: Array, values: Array = 0.0) -> None:
+        """Holds x[indices] at these values in later solves, which ignore those rows of A and b.
+
+        Each call replaces the one before, so `fix([])` frees every unknown. `values` broadcasts to `indices`.
+        """
+        device, unknowns = self._matrix.device, Argument("indices", indices)
+        self._core.fix(unknowns.indices(device), Argument("values", values).broadcast(unknowns.shape).values(device))
 
     def plan(self) -> Plan:
         """Brings the preconditioner up to date, as a solve would, and describes it."""
@@ -126,6 +164,13 @@ class Solver:
 
     def __repr__(self) -> str:
         return f"<roost.Solver for {self._matrix!r}>"
+
+
+def _columns(name: str, array: Array, n: int) -> Argument:
+    given = Argument(name, array)
+    if len(given.shape) not in (1, 2) or given.shape[0] != n or (n > 0 and given.size == 0):
+        raise InputError(f"{name} has shape {given.shape}, but must have shape ({n},) or ({n}, k) with k > 0")
+    return given
 
 
 def _by_columns(argument: Argument) -> Argument:

@@ -9,13 +9,34 @@ static_assert(ROOST_AUTOMATIC == static_cast<int>(Method::automatic) && ROOST_CG
 
 roost_status roost_solver_create(roost_matrix* matrix, int method, double tolerance, int max_iterations,
                                  roost_solver** solver) {
+  const roost_solver_options options{.tolerance = tolerance, .method = method, .max_iterations = max_iterations};
+  return roost_solver_create_general(matrix, &options, solver);
+}
+
+roost_status roost_solver_create_general(roost_matrix* matrix, const roost_solver_options* options,
+                                         roost_solver** solver) {
   return create(solver, "solver", [&] {
-    SolverOptions options;
-    options.method = static_cast<Method>(checked(method, "method", ROOST_AUTOMATIC, ROOST_DIRECT));
-    options.throw_on_failure = false;
-    if (tolerance != 0) options.tolerance = tolerance;
-    if (max_iterations != 0) options.max_iterations = max_iterations;
-    return Solver(required(matrix, "matrix").matrix, options);
+    const Matrix& A = required(matrix, "matrix").matrix;
+    const roost_solver_options& given = required(options, "options");
+    const int64_t vectors =
+        checked(given.near_null_count, "near_null_count", given.near_null != nullptr ? 1 : 0, max_near_null);
+    SolverOptions chosen{
+        .method = static_cast<Method>(checked(given.method, "method", ROOST_AUTOMATIC, ROOST_DIRECT)),
+        .throw_on_failure = false,
+        .project_rhs = given.project_rhs != 0,
+        .unknowns_per_node = given.unknowns_per_node,
+        .coordinates = array(given.coordinates, given.coordinates != nullptr ? A.rows() : 0, "coordinates"),
+        .near_null = array(given.near_null, vectors * A.rows(), "near_null")};
+    if (given.tolerance != 0) chosen.tolerance = given.tolerance;
+    if (given.max_iterations != 0) chosen.max_iterations = given.max_iterations;
+    return Solver(A, chosen);
+  });
+}
+
+roost_status roost_solver_fix(roost_solver* solver, int64_t count, const int32_t* indices, const double* values) {
+  return guarded([&] {
+    checked(count, "count");
+    required(solver, "solver").solver.fix(array(indices, count, "indices"), array(values, count, "values"));
   });
 }
 

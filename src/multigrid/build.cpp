@@ -85,6 +85,7 @@ Csr coarsen(Context& context, Level& level, MultigridSettings settings, bool is_
   const int count = aggregates.count;
   if (count == 0 || count > 0.9 * level.A.rows || count >= Weights::none) return {};
   Transfer& down = level.down;
+  down.floats = settings.floats;
   down.aggregate = std::move(aggregates.of_row);
   down.reweighed = Buffer<bool>(context, level.A.rows);
   if (!settings.symmetric) down.left = Buffer<Weights>::zeros(context, level.A.rows);

@@ -7,12 +7,16 @@ namespace {
 
 /// Turns the sums of one coarse row into its values.
 struct RowUnit {
+  /// A sum below this is what the rounding of its terms may leave of zero.
+  static constexpr std::int64_t rounding = 1 << 20;
   int row;
   double worth;
 
+  ROOST_INLINE static RowUnit of(int row, int headroom) {
+    return {row, power_of_two(-headroom) / (Weights::one * Weights::one)};
+  }
   ROOST_INLINE double operator()(int column, std::int64_t sum) const {
     // A singular piece of the matrix ends as one row that holds nothing but rounding. It must not be inverted.
-    constexpr std::int64_t rounding = 1 << 20;
     return column == row && sum > -rounding && sum < rounding ? 0 : worth * static_cast<double>(sum);
   }
 };
@@ -161,7 +165,7 @@ struct GalerkinTerms {
     } else {
       add_together(team, share, row, power_of_two(exponent), sink);
     }
-    return {row, power_of_two(-exponent) / (Weights::one * Weights::one)};
+    return RowUnit::of(row, exponent);
   }
 };
 
@@ -178,6 +182,19 @@ GalerkinTerms terms_of(const Level& fine) {
           down.has_long_rows};
 }
 
+/// Takes the rounding out of row sums that should be zero. On a floating piece it would pass for a ground, of either
+/// sign, and outweigh the light rows where there are jumps.
+void restore_zero_sums(Context& context, const Level& fine, CsrView coarse, Items rows) {
+  const GalerkinTerms terms = terms_of(fine);
+  for_each_row(context, rows, coarse.shape(), [=] ROOST_KERNEL(const Team& team, int i) {
+    const RowUnit unit = RowUnit::of(i, terms.headroom(team, {team.lane, team.size}, i));
+    Sums<2> sums{};
+    coarse.each(team, i, [&](int p) { sums += {coarse.value[p], coarse.column[p] == i ? 0 : coarse.value[p]}; });
+    sums = team.sum(sums);
+    if (team.leads() && fabs(sums[0]) < unit.worth * RowUnit::rounding) coarse.value[coarse.find(i, i)] = -sums[1];
+  });
+}
+
 }  // namespace
 
 Csr coarse_operator(Context& context, Level& fine, int most_entries) {
@@ -189,11 +206,14 @@ Csr coarse_operator(Context& context, Level& fine, int most_entries) {
   down.product = Accumulator(context, n, n, std::ssize(down.members.item) * (A.entries / A.rows) * Weights::most);
   SummedRows coarse = down.product.build(context, terms_of(fine), most_entries);
   if (coarse.start.empty()) return {};
-  return {n, n, std::move(coarse.start), std::move(coarse.column), std::move(coarse.value)};
+  Csr result{n, n, std::move(coarse.start), std::move(coarse.column), std::move(coarse.value)};
+  if (down.floats) restore_zero_sums(context, fine, result.view(), Items{n});
+  return result;
 }
 
 void refresh_coarse_rows(Context& context, Level& fine, CsrView coarse, Items rows) {
   fine.down.product.refresh(context, rows, terms_of(fine), coarse.start, coarse.column, coarse.value);
+  if (fine.down.floats) restore_zero_sums(context, fine, coarse, rows);
 }
 
 }  // namespace roost::detail::ROOST_BACKEND

@@ -13,7 +13,12 @@ ROOST_KERNEL void invert(const Threads& crew, int n, double* M, const double* no
   const int across = smaller(int{crew.size}, 32);
   crew.sync();
   for (int k = 0; k < n; ++k) {
-    const double reciprocal = fabs(M[k * n + k]) > noise[k] ? 1 / M[k * n + k] : 0;
+    const double pivot = M[k * n + k];
+    double doubt = noise[k];
+    // A small pivot may be the rounding of far heavier rows. Row and column k now hold its sensitivity to them.
+    for (int i = 0; fabs(pivot) < 1e4 * noise[k] && i < k; ++i)
+      doubt += 1e-4 * noise[i] * fabs(M[i * n + k] * M[k * n + i]);
+    const double reciprocal = fabs(pivot) > doubt ? 1 / pivot : 0;
     for (int i = crew.lane; i < n; i += crew.size) {
       pivot_row[i] = reciprocal * (i == k ? 1 : M[k * n + i]);
       pivot_column[i] = i == k ? -1 : M[i * n + k];

@@ -39,7 +39,7 @@ class RowNorm {
 /// From a level to the next coarser one, and back.
 struct Transfer {
   double damping = 0;
-  bool has_long_rows = false;
+  bool has_long_rows = false, floats = false;
   Buffer<int> aggregate;
   Buffer<Weights> right;  ///< P
   Buffer<Weights> left;   ///< Rᵀ, on P's pattern, smoothed with the transpose; empty where R = Pᵀ

@@ -12,6 +12,8 @@ struct MultigridSettings {
   bool careful = false;
   /// Whole nodes are aggregated, with their near-null vectors (src/nodal).
   bool nodal = false;
+  /// The rows of some piece sum to zero, and the coarse levels must keep that exactly.
+  bool floats = false;
 
   bool operator==(const MultigridSettings&) const = default;
 };

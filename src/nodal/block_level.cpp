@@ -76,17 +76,21 @@ double top_eigenvalue(const std::vector<double>& diagonal, const std::vector<dou
 
 }  // namespace
 
-void measure_rows(Context& context, BlockLevel& level, CsrView A, Items nodes) {
-  const Links links{A, Side::given};
+void measure_rows(Context& context, BlockLevel& level, CsrView A, const double* scale, Items nodes) {
   const int size = level.size;
   double* unit = level.unit.data();
   bool* pinned = level.pinned.data();
   for_each_row(context, nodes, {nullptr, A.shape().team_size}, [=] ROOST_KERNEL(const Team& team, int I) {
     for (int i = I * size; i < (I + 1) * size; ++i) {
-      const RowProfile row = links.profile(team, i);
+      Sums<3> sums{};
+      A.each(team, i, [&](int p) {
+        const double force = fabs(A.value[p] * (scale ? scale[A.column[p]] : 1));
+        sums += {fabs(A.value[p]), only_if(A.column[p] == i, force), only_if(A.column[p] != i, force)};
+      });
+      sums = team.sum(sums);
       if (!team.leads()) continue;
-      unit[i] = power_of_two(larger(binary_exponent(row.diagonal + row.rest), -1000));
-      pinned[i] = row.diagonal >= 100 * row.rest;
+      unit[i] = power_of_two(larger(binary_exponent(sums[0]), -1000));
+      pinned[i] = sums[1] >= 100 * sums[2];
     }
   });
 }

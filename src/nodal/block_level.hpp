@@ -38,8 +38,9 @@ inline RowShape by_block_row(int size) {
   return {nullptr, static_cast<int>(std::bit_ceil(static_cast<unsigned>(size)))};
 }
 
-/// Renews the finest level's `unit` and `pinned` in the rows of these nodes.
-void measure_rows(Context& context, BlockLevel& level, CsrView A, Items nodes);
+/// Renews the finest level's `unit` and `pinned` in the rows of these nodes. `scale` holds the usual size of each
+/// unknown, or is null for 1.
+void measure_rows(Context& context, BlockLevel& level, CsrView A, const double* scale, Items nodes);
 /// Then their `rounded` values.
 void round_rows(Context& context, BlockLevel& level, CsrView A, Items nodes);
 /// Renews `inverse` for these nodes. The finest level reads A.

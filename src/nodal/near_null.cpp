@@ -6,12 +6,6 @@ namespace roost::detail::ROOST_BACKEND {
 
 namespace {
 
-constexpr int samples = 512;
-/// Sampling passes over longer rows.
-constexpr int longest_sample = 2000;
-
-ROOST_INLINE int sample(int k, int items) { return static_cast<int>(mixed(k + 1) % items); }
-
 /// Whether nearly all nodes of this size have rows that reach the same nodes.
 bool has_nodes_of(Context& context, CsrView A, int unknowns) {
   if (A.rows % unknowns != 0) return false;
@@ -40,35 +34,6 @@ int detect_unknowns(Context& context, CsrView A, std::initializer_list<int> size
     if (has_nodes_of(context, A, unknowns)) return unknowns;
   }
   return 1;
-}
-
-/// Means over the sampled rows.
-struct Balance {
-  double opposed;        ///< the share of a row's links that has the sign of its diagonal
-  double excess;         ///< by how much the links outweigh the diagonal, as a share of the row's norm
-  double scaled_excess;  ///< the same, with the diagonal scaled to one
-};
-
-Balance sample_balance(Context& context, CsrView A) {
-  const Sums<3> sums = total<3>(context, samples, [=] ROOST_KERNEL(int k) {
-    const int i = sample(k, A.rows);
-    const double diagonal = A.at(i, i);
-    if (diagonal == 0 || A.length(i) > longest_sample) return Sums<3>{};
-    double rest = 0;
-    double links = 0;
-    A.each(Solo{}, i, [&](int p) {
-      if (A.column[p] != i) rest += fabs(A.value[p] / diagonal), links -= A.value[p] / diagonal;
-    });
-    if (rest == 0) return Sums<3>{};
-    double scaled = 0;
-    A.each(Solo{}, i, [&](int p) {
-      const int j = A.column[p];
-      if (j != i && links > 1.001) scaled -= ratio_or_zero(A.value[p] / diagonal, sqrt(fabs(A.at(j, j) / diagonal)));
-    });
-    return Sums<3>{(rest - links) / (2 * rest), larger(links - 1, 0.0) / (1 + rest),
-                   larger(scaled - 1, 0.0) / (1 + fabs(scaled))};
-  });
-  return {sums[0] / samples, sums[1] / samples, sums[2] / samples};
 }
 
 /// `count` vectors, with value(k, i) in row i of vector k.
@@ -151,15 +116,14 @@ NearNull given_near_null(MatrixCore& matrix, const SolverOptions& options) {
   return result;
 }
 
-NearNull guess_near_null(Context& context, CsrView A, int unknowns) {
-  const Balance balance = sample_balance(context, A);
+NearNull guess_near_null(Context& context, CsrView A, const RowSample& rows, int unknowns) {
   // Coupled diffusion has no opposed links, and the strength of links sorts its unknowns out unaided.
-  if (unknowns == 0) unknowns = balance.opposed > 0.15 ? detect_unknowns(context, A, {6, 3, 2}) : 1;
+  if (unknowns == 0) unknowns = rows.opposed > 0.15 ? detect_unknowns(context, A, {6, 3, 2}) : 1;
   if (unknowns > 1) {
     return make_vectors(context, A.rows, unknowns, unknowns,
                         [=] ROOST_KERNEL(int k, int i) { return i % unknowns == k ? 1.0 : 0.0; });
   }
-  if (balance.excess < 0.02 || balance.scaled_excess > 0.25 * balance.excess) return {1};
+  if (rows.excess < 0.02 || rows.scaled_excess > 0.25 * rows.excess) return {1};
   return make_vectors(context, A.rows, 1, 1,
                       [=] ROOST_KERNEL(int, int i) { return ratio_or_zero(1, sqrt(fabs(A.at(i, i)))); });
 }

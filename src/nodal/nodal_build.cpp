@@ -76,8 +76,7 @@ Buffer<double> node_graph(Context& context, const NodalHierarchy& hierarchy) {
   const float* rounded = level.rounded.data();
   const double* unit = level.unit.data();
   const bool* pinned = level.pinned.data();
-  // A single vector gives the unknowns their units.
-  const double* scale = hierarchy.width == 1 ? hierarchy.basis.data() : nullptr;
+  const double* scale = hierarchy.scale();
   Buffer<double> values(context, pattern.entries);
   double* value = values.data();
   for_each_row(context, Items{pattern.rows}, pattern.shape(), [=] ROOST_KERNEL(const Team& team, int I) {
@@ -131,7 +130,7 @@ void insert_aggregates(Context& context, const BlockLevel& level, Items nodes, c
 }
 
 void renew_finest(Context& context, NodalHierarchy& hierarchy, Items nodes) {
-  measure_rows(context, hierarchy.levels[0], hierarchy.A, nodes);
+  measure_rows(context, hierarchy.levels[0], hierarchy.A, hierarchy.scale(), nodes);
   round_rows(context, hierarchy.levels[0], hierarchy.A, nodes);
   mask_basis(context, hierarchy, nodes);
 }

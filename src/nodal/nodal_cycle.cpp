@@ -7,11 +7,6 @@ namespace roost::detail::ROOST_BACKEND {
 
 namespace {
 
-double knob(const char* name, double otherwise) {
-  const char* v = getenv(name);
-  return v ? atof(v) : otherwise;
-}
-
 /// to = Pᵀ r on the coarse level.
 template <int W>
 void restrict_to(Context& context, const NodalHierarchy& hierarchy, int l, const double* r, double* to) {
@@ -79,9 +74,9 @@ struct Cycle {
 
   /// The weights whose sweeps damp the upper part of the level's spectrum best.
   [[nodiscard]] std::vector<double> weights(int l) const {
-    const int count = (l == 0 ? knob("D0", 2) : knob("D1", 3)) + (hierarchy.careful ? 2 : 0);
+    const int count = (l == 0 ? 2 : 3) + (hierarchy.careful ? 2 : 0);
     const double top = hierarchy.levels[l].top;
-    const double bottom = top / (knob(l == 0 ? "R0" : "R1", 2.5) * count * count);
+    const double bottom = top / (2.5 * count * count);
     std::vector<double> result(count);
     for (int k = 0; k < count; ++k) {
       result[k] = 2 / (top + bottom + (top - bottom) * std::cos(std::numbers::pi * (k + 0.5) / count));
@@ -89,14 +84,14 @@ struct Cycle {
     return result;
   }
 
-  /// Leaves level l's answer in its y.
+  /// Leaves level l's answer in its y. Two of the small levels are visited twice, which makes up for those below.
   void solve_coarse(int l) {
     const BlockLevel& level = hierarchy.levels[l];
     if (level.is_last() && !hierarchy.inverse.empty()) {
       return solve_dense(context, level.rows(), hierarchy.inverse.data(), level.b.data(), level.y.data());
     }
     visit(l, level.b.data(), nullptr, level.y.data());
-    if (l >= knob("W0", 2) && l <= knob("W1", 3)) visit(l, level.b.data(), level.y.data(), level.y.data());
+    if (l == 2 || l == 3) visit(l, level.b.data(), level.y.data(), level.y.data());
   }
 
   /// Improves on `from`, which is null or z.

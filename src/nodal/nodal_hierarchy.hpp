@@ -21,6 +21,9 @@ struct NodalHierarchy {
   Buffer<double> lifted;   ///< in the cycle: a vector of the finest nodes, `width` wide
   bool careful = false;    ///< more sweeps
   Recording coarse_cycle;
+
+  /// A single vector gives the unknowns their units.
+  [[nodiscard]] const double* scale() const { return width == 1 ? near_null->vectors.data() : nullptr; }
 };
 
 /// f(width), with the width as a constant.

@@ -1,8 +1,8 @@
 // Reads a matrix node by node, where node I has the rows from I × unknowns on.
 #pragma once
 
+#include "multigrid/row_sample.hpp"
 #include "nodal/near_null.hpp"
-#include "sparse/csr.hpp"
 
 namespace roost::detail::ROOST_BACKEND {
 
@@ -55,6 +55,6 @@ struct NodeRows {
 
 /// What a symmetric matrix suggests by itself, from a sample of its rows: a constant for each unknown of a node, or the
 /// inverse of the units of its unknowns. `unknowns` may be 0.
-NearNull guess_near_null(Context& context, CsrView A, int unknowns);
+NearNull guess_near_null(Context& context, CsrView A, const RowSample& rows, int unknowns);
 
 }  // namespace roost::detail::ROOST_BACKEND

@@ -76,7 +76,7 @@ Sums<N> total(Context& context, int n, F f) {
 /// Where kernels note the first item that fails each of a few checks.
 class Findings {
  public:
-  static constexpr int checks = 6;
+  static constexpr int checks = 8;
 
   struct View {
     unsigned* first;

@@ -50,8 +50,8 @@ class Resident {
 using ResidentIndices = Resident<IndexReader>;
 using ResidentValues = Resident<ValueReader>;
 
-inline void convert(Context& context, ValueReader from, int n, double* to, double factor = 1) {
-  stream(context, n, [=] ROOST_KERNEL(int i) { to[i] = factor * from[i]; });
+inline void convert(Context& context, ValueReader from, int n, double* to) {
+  stream(context, n, [=] ROOST_KERNEL(int i) { to[i] = from[i]; });
 }
 
 /// Writes n doubles from the device to `out`, from item `first` on.

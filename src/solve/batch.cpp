@@ -22,7 +22,7 @@ Measured measure_columns(Context& context, const FineView& fine, const Batch& ba
     Pack<K> scaled{};
     ROOST_UNROLL
     for (int k = 0; k < K; ++k) {
-      const RowResidual r(column[k], fine.norm[i], column[k].b[i], Ax[k]);
+      const RowResidual r(column[k], i, fine.norm[i], column[k].b[i], Ax[k]);
       column[k].Ax[i] = Ax[k];
       sums[k] = r.sums[0];
       sums[K + k] = r.sums[1];
@@ -70,7 +70,7 @@ bool is_at_rounding_limit(Context& context, const FineView& fine, const Batch& b
 
 Residual relative_norms(Context& context, const FineView& fine, const Column& column, const double* r, double factor) {
   const Sums<3> sums = total<3>(context, fine.A.rows, [=] ROOST_KERNEL(int i) {
-    return RowResidual(column, fine.norm[i], factor * r[i], 0).sums;
+    return RowResidual(column, i, fine.norm[i], factor * r[i], 0).sums;
   });
   return column.relative(sums[0], sums[1]);
 }

@@ -18,6 +18,12 @@ struct Column {
   /// ‖b‖ and ‖D⁻¹b‖, with those factors.
   double plain_norm = 0, scaled_norm = 0;
   double gain = 1;
+  /// What the system's rows are, as multiples of the user's; null for 1. ‖r‖ and ‖b‖ are in the user's units.
+  const double* row_factor = nullptr;
+
+  [[nodiscard]] ROOST_INLINE double plain(int i, double r) const {
+    return plain_factor * (row_factor ? r / row_factor[i] : r);
+  }
 
   [[nodiscard]] Residual relative(double plain_squares, double scaled_squares) const {
     return {ratio_or_zero(std::sqrt(plain_squares), plain_norm), ratio_or_zero(std::sqrt(scaled_squares), scaled_norm)};
@@ -45,9 +51,9 @@ struct RowResidual {
   Sums<3> sums;
   double for_cycle;
 
-  ROOST_INLINE RowResidual(const Column& column, RowNorm norm, double b, double Ax) {
+  ROOST_INLINE RowResidual(const Column& column, int i, RowNorm norm, double b, double Ax) {
     const double r = b - Ax;
-    const double plain = column.plain_factor * r;
+    const double plain = column.plain(i, r);
     const double scaled = column.scaled_factor * r * norm.inverse();
     // The rounding of a penalty row would outweigh every other row in the inner products.
     for_cycle = norm.pins() && fabs(r) <= 1e-15 * fabs(b) ? 0 : r;

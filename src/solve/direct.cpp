@@ -76,6 +76,22 @@ void equilibrate(Sparse& A, Vector& row_scale, Vector& column_scale) {
   }
 }
 
+/// [δI A; Aᵀ -δI]. With the right-hand side (b, 0), the lower half of its solution minimises ‖b - A x‖² + δ²‖x‖².
+Sparse augmented(const Sparse& A) {
+  constexpr double delta = 1e-9;
+  const int n = static_cast<int>(A.rows());
+  std::vector<Eigen::Triplet<double>> entries;
+  for (int j = 0; j < n; ++j) {
+    entries.insert(entries.end(), {{j, j, delta}, {n + j, n + j, -delta}});
+    for (Sparse::InnerIterator entry(A, j); entry; ++entry) {
+      entries.insert(entries.end(), {{entry.index(), n + j, entry.value()}, {n + j, entry.index(), entry.value()}});
+    }
+  }
+  Sparse K(2 * A.rows(), 2 * A.rows());
+  K.setFromTriplets(entries.begin(), entries.end());
+  return K;
+}
+
 }  // namespace
 
 DirectCost estimate_direct_cost(const HostCsr& given, bool symmetric, DirectCost limit) {
@@ -102,6 +118,7 @@ struct Direct::Factors {
   std::optional<Eigen::SimplicialLDLT<Sparse>> ldlt;
   std::optional<Eigen::SparseLU<Sparse>> lu;
   Factorisation kind = Factorisation::ldlt;
+  std::vector<int> row_start, column;  ///< the pattern that was analysed
   Vector row_scale, column_scale;
 
   template <class Solver>
@@ -120,9 +137,16 @@ bool Direct::factorise(const HostCsr& A, Factorisation kind) {
   try {
     Sparse scaled = to_eigen(A);
     equilibrate(scaled, factors.row_scale, factors.column_scale);
-    if (std::exchange(factors.kind, kind) != kind) factors.ldlt.reset(), factors.lu.reset();
+    if (factors.kind != kind || factors.row_start != A.row_start || factors.column != A.column) {
+      factors.ldlt.reset();
+      factors.lu.reset();
+      factors.kind = kind;
+      factors.row_start = A.row_start;
+      factors.column = A.column;
+    }
     if (kind == Factorisation::ldlt) return Factors::factorise(factors.ldlt, scaled);
     if (kind == Factorisation::shifted) scaled += 1e-13 * identity(A.rows);
+    if (kind == Factorisation::least_squares) scaled = augmented(scaled);
     return Factors::factorise(factors.lu, scaled);
   } catch (const std::bad_alloc&) {
     throw MemoryError("out of host memory in the direct factorisation");
@@ -131,9 +155,11 @@ bool Direct::factorise(const HostCsr& A, Factorisation kind) {
 
 std::vector<double> Direct::solve(const std::vector<double>& b) const {
   const Factors& factors = *factors_;
-  const Vector scaled = factors.row_scale.cwiseProduct(Vector::Map(b.data(), std::ssize(b)));
+  const Eigen::Index n = std::ssize(b);
+  Vector scaled = Vector::Zero(factors.kind == Factorisation::least_squares ? 2 * n : n);
+  scaled.head(n) = factors.row_scale.cwiseProduct(Vector::Map(b.data(), n));
   Vector x = factors.ldlt ? Vector(factors.ldlt->solve(scaled)) : Vector(factors.lu->solve(scaled));
-  x.array() *= factors.column_scale.array();
+  x = x.tail(n).cwiseProduct(factors.column_scale).eval();
   return {x.begin(), x.end()};
 }
 

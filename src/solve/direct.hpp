@@ -17,12 +17,13 @@ struct DirectCost {
 DirectCost estimate_direct_cost(const HostCsr& given, bool symmetric, DirectCost limit);
 
 enum class Factorisation : std::uint8_t {
-  ldlt,     ///< for a symmetric matrix; without pivoting, so it may fail on an indefinite one
-  lu,       ///< with partial pivoting
-  shifted,  ///< LU with a shift of the diagonal near rounding, for a singular matrix
+  ldlt,           ///< for a symmetric matrix; without pivoting, so it may fail on an indefinite one
+  lu,             ///< with partial pivoting
+  shifted,        ///< LU with a shift of the diagonal near rounding, for a singular matrix
+  least_squares,  ///< LU of a system twice the size, for a singular matrix on which the shift fails
 };
 
-/// The factors of one pattern, whose analysis is kept while the values change.
+/// The factors of a matrix. The analysis of its pattern is kept while only the values change.
 class Direct {
  public:
   Direct();

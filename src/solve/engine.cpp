@@ -24,12 +24,7 @@ class DeviceEngine final : public Engine {
     const ChangedRows rows = store.log.read(context_, cursor_);
     const bool same_pattern = std::exchange(pattern_version_, store.pattern_version) == store.pattern_version;
     if (same_pattern && rows.empty() && system_.fixed_version == knowledge_.fixed.version) return Change::none;
-    if (!same_pattern || !system_.take_changes(rows)) {
-      drop_hierarchy();
-      system_.take_matrix();
-      follow_products(Items{n()});
-      return new_kind();
-    }
+    if (!same_pattern || !system_.take_changes(rows)) return start_afresh();
 
     bare_ = {};
     const Items changed = rows.everything ? Items{n()} : system_.changed.items();
@@ -38,11 +33,13 @@ class DeviceEngine final : public Engine {
     follow_products(changed);
     const Traits before = traits();
     system_.examine_changes(rows.everything);
-    return traits() == before ? Change::values : new_kind();
+    return traits() == before ? Change::values : start_afresh();
   }
 
   [[nodiscard]] Traits traits() const override { return system_.found.traits; }
   [[nodiscard]] bool is_nodal() const override { return near_null().count > 0; }
+  [[nodiscard]] bool floats() const override { return pieces().count() > 0; }
+  [[nodiscard]] bool is_rough() const override { return sample_.at_jumps > 0.3 && !is_nodal(); }
 
   void build(MultigridSettings settings) override {
     drop_hierarchy();
@@ -106,6 +103,7 @@ class DeviceEngine final : public Engine {
       Column& column = batch_.column[k];
       History& history = history_of(k);
       column.b = right_hand_side(k);
+      column.row_factor = system_.factor.data();
       history.prepare(context_, n(), columns_ <= 2 ? History::most : 2, column);
       const Sums<History::most> combination = history.fit(context_, view, column);
       if (guess_ && column.plain_norm > 0) {
@@ -143,7 +141,11 @@ class DeviceEngine final : public Engine {
     krylov_->restart(problem());
   }
 
-  Residuals step() override { return krylov_->step(problem()); }
+  Residuals step() override {
+    hide_imbalance();
+    return krylov_->step(problem());
+  }
+
   [[nodiscard]] bool is_full() const override { return krylov_->is_full(); }
 
   Residuals verify() override {
@@ -151,9 +153,7 @@ class DeviceEngine final : public Engine {
     for (int k = 0; k < batch_.count; ++k) pieces().centre(context_, batch_.column[k].x);
     const Measured measured = measure(context_, fine(), batch_);
     const bool meets_pins = std::exchange(x_was_set_, false) && (hierarchy_ || nodal_);
-    const Residuals residuals = meets_pins ? with_pins_met(measured) : measured.residuals;
-    hide_imbalance();
-    return residuals;
+    return meets_pins ? with_pins_met(measured) : measured.residuals;
   }
 
   bool is_at_rounding_limit(int k) override { return ROOST_BACKEND::is_at_rounding_limit(context_, fine(), batch_, k); }
@@ -185,8 +185,10 @@ class DeviceEngine final : public Engine {
     require_finite(context_, "r", resident.reader(), n());
     const Buffer<double> scaled(context_, n());
     const Buffer<double> answer(context_, n());
-    const double gain = gain_for(context_, fine(), resident.reader());
-    convert(context_, resident.reader(), n(), scaled.data(), gain);
+    convert(context_, resident.reader(), n(), scaled.data());
+    system_.scale_rows(scaled.data());
+    const double gain = gain_for(context_, fine(), {scaled.data()});
+    scale_by(context_, n(), scaled.data(), gain);
     apply_preconditioner(scaled.data(), answer.data());
     scale_by(context_, n(), answer.data(), 1 / gain);
     deliver(context_, answer.data(), n(), z);
@@ -199,17 +201,20 @@ class DeviceEngine final : public Engine {
   [[nodiscard]] const Pieces& pieces() const { return system_.found.pieces; }
   [[nodiscard]] bool has_fixed() const { return !knowledge_.fixed.value.empty(); }
   [[nodiscard]] bool projects_b() const { return knowledge_.project_rhs && pieces().count() > 0; }
-  [[nodiscard]] bool adapts_b() const { return has_fixed() || projects_b(); }
+  [[nodiscard]] bool adapts_b() const { return system_.adapts_b() || projects_b(); }
   [[nodiscard]] const NearNull& near_null() const {
     return knowledge_.near_null.count > 0 ? knowledge_.near_null : guessed_;
   }
 
-  Change new_kind() {
+  Change start_afresh() {
     drop_hierarchy();
+    system_.take_matrix();
+    follow_products(Items{n()});
+    sample_ = sample_rows(context_, system_.A);
     guessed_ = {};
     const NearNull& given = knowledge_.near_null;
     if (given.count == 0 && (traits().acts_symmetric || given.unknowns > 1)) {
-      guessed_ = guess_near_null(context_, system_.A, given.unknowns);
+      guessed_ = guess_near_null(context_, system_.A, sample_, given.unknowns);
     }
     return Change::kind;
   }
@@ -220,15 +225,14 @@ class DeviceEngine final : public Engine {
     if (own_b_[k].empty()) own_b_[k] = Buffer<double>(context_, n());
     double* b = own_b_[k].data();
     convert(context_, given, n(), b);
-    if (has_fixed()) system_.move_fixed_to(b);
+    system_.adapt(b);
     if (projects_b()) pieces().project(context_, b);
     return {b};
   }
 
   void hide_imbalance() {
     if (!hierarchy_ || pieces().count() == 0) return;
-    for (int k = 0; k < batch_.count; ++k)
-      pieces().hide_imbalance(context_, fine(), batch_.column[k], k, batch_.width());
+    for (int k = 0; k < batch_.count; ++k) pieces().hide_imbalance(context_, fine(), k, batch_.width());
   }
 
   void apply_preconditioner(const double* r, double* z) {
@@ -271,6 +275,7 @@ class DeviceEngine final : public Engine {
   ChangeLog::Cursor cursor_ = 0;
   int pattern_version_ = -1;
   std::optional<Hierarchy> hierarchy_;
+  RowSample sample_{};
   NearNull guessed_;
   std::optional<NodalHierarchy> nodal_;
   HostSolve host_solve_;

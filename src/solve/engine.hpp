@@ -75,6 +75,10 @@ class Engine {
   [[nodiscard]] virtual Traits traits() const = 0;
   /// Whether the matrix has other near-null vectors than the constant.
   [[nodiscard]] virtual bool is_nodal() const = 0;
+  /// Whether large jumps run all through it, as in a random medium. The usual cycle stalls there.
+  [[nodiscard]] virtual bool is_rough() const = 0;
+  /// Whether the rows of some piece sum to zero.
+  [[nodiscard]] virtual bool floats() const = 0;
   virtual void build(MultigridSettings settings) = 0;
   virtual void drop_hierarchy() = 0;
   /// What GMRES applies while there is no hierarchy.

@@ -6,9 +6,14 @@ namespace roost::detail::ROOST_BACKEND {
 
 namespace {
 
-enum Check : std::uint8_t { asymmetric, acts_asymmetric, zero_diagonal, incomplete, adrift, relinked };
+enum Check : std::uint8_t { asymmetric, acts_asymmetric, zero_diagonal, incomplete, adrift, relinked, in_other_units };
 /// The first checks give the traits.
 constexpr int traits_checked = 3;
+
+/// Whether two things differ in sign, or so much in size that they may be in different units.
+ROOST_INLINE bool are_unlike(double a, double b) {
+  return a != 0 && b != 0 && ((a < 0) != (b < 0) || fabs(a) > 8 * fabs(b) || fabs(b) > 8 * fabs(a));
+}
 
 struct RowExaminer {
   CsrView A;
@@ -28,9 +33,13 @@ struct RowExaminer {
     const int q = A.find(j, i);
     const double mirror = q < 0 ? 0 : A.value[q];
     const int absent = int{q < 0} << incomplete;
-    if (!differ(a, mirror) || !differ(a, mirror, smaller(fabs(A.at(i, i)), fabs(A.at(j, j))))) return absent;
+    if (!differ(a, mirror)) return absent;
+    const double own = A.at(i, i);
+    const double other = A.at(j, j);
+    if (!differ(a, mirror, smaller(fabs(own), fabs(other)))) return absent;
     const bool known = (a == 0 && is_identity_row(i)) || (mirror == 0 && is_identity_row(j));
-    return absent | 1 << asymmetric | int{!known} << acts_asymmetric;
+    return absent | 1 << asymmetric | int{!known} << acts_asymmetric |
+           int{are_unlike(a, mirror) && are_unlike(own, other)} << in_other_units;
   }
 
   ROOST_KERNEL static void note(Findings::View found, int flaws, int row) {
@@ -97,6 +106,7 @@ Findings::Result examine_all(Context& context, CsrView A, const Pieces& pieces) 
 bool Examination::examine(Context& context, CsrView A) {
   witness = examine_all(context, A, pieces);
   if (witness[incomplete] >= 0) return false;
+  has_mixed_units = witness[in_other_units] >= 0;
   conclude(context, A);
   return true;
 }

@@ -8,6 +8,8 @@ namespace roost::detail::ROOST_BACKEND {
 struct Examination {
   Traits traits;
   Pieces pieces;
+  /// When every row was last examined, some seemed to be in other units than their neighbours.
+  bool has_mixed_units = false;
   /// For each trait, a row that shows it (or, for the symmetries, their lack), or -1.
   Findings::Result witness{};
 

@@ -45,7 +45,7 @@ Gram gram_matrix(Context& context, const FineView& fine, const Column& column, V
       for (int k = 0; k <= row; ++k) sums[gram_at(row, k)] = v[row] * v[k];
     }
     sums[b_scaled] = scaled * scaled;
-    sums[b_plain] = (column.plain_factor * b) * (column.plain_factor * b);
+    sums[b_plain] = column.plain(i, b) * column.plain(i, b);
     sums[b_nonzero] = b != 0 ? 1 : 0;
     return sums;
   });
@@ -131,7 +131,8 @@ Sums<most> History::fit(Context& context, const FineView& fine, Column& column) 
   }
   column.gain = 1;
   if (gram[b_nonzero] == 0) return {};
-  balance = column.scaled_norm / column.plain_norm * (column.plain_factor / column.scaled_factor);
+  balance =
+      column.row_factor ? 0 : column.scaled_norm / column.plain_norm * (column.plain_factor / column.scaled_factor);
   const int exponent = std::ilogb(column.scaled_factor) - std::ilogb(column.scaled_norm / std::sqrt(fine.A.rows));
   column.gain = power_of_two(std::clamp(exponent, -1000, 1000));
 
@@ -158,7 +159,7 @@ Sums<3> History::combine(Context& context, const FineView& fine, const Column& c
     const Sums<most> x_terms = coefficients * differences(answers, i);
     const Sums<most> Ax_terms = coefficients * differences(products, i);
     const double product = Ax_terms[3] + Ax_terms[2] + Ax_terms[1] + Ax_terms[0];
-    const RowResidual r(column, fine.norm[i], column.b[i], product);
+    const RowResidual r(column, i, fine.norm[i], column.b[i], product);
     column.x[i] = x_terms[3] + x_terms[2] + x_terms[1] + x_terms[0];
     column.Ax[i] = product;
     if (fine.u) {

@@ -77,7 +77,9 @@ Patience Path::patience(const Run& run) const {
   if (wanted_ != Method::automatic) return {run.max_iterations + 1, HUGE_VAL};
   if (rung_ == Rung::usual) return {30, 80};
   // What comes next is no faster, so a method that will finish within the limit goes on.
-  return {60, std::max(200.0, 0.7 * (run.max_iterations - run.iterations))};
+  // A slender body without its rotations keeps the residual level for long.
+  return {is_nodal() && method() == Method::cg ? 400 : 60,
+          std::max(200.0, 0.7 * (run.max_iterations - run.iterations))};
 }
 
 bool Path::can_afford(double operations) {
@@ -136,8 +138,9 @@ void Path::equip(Report& report) {
     policy_ = {};
     return;
   }
-  const bool careful = rung_ != Rung::usual && wanted_ == Method::automatic;
-  const MultigridSettings settings{engine_->traits().acts_symmetric, engine_->traits().symmetric, careful, is_nodal()};
+  const bool careful = engine_->is_rough() || (rung_ != Rung::usual && wanted_ == Method::automatic);
+  const MultigridSettings settings{engine_->traits().acts_symmetric, engine_->traits().symmetric, careful, is_nodal(),
+                                   engine_->floats()};
   if (built_ == settings) return;
   const Stopwatch watch;
   engine_->build(settings);
@@ -189,7 +192,7 @@ bool Path::factorise(Report& report) {
   factors_are_current_ = while_polling(context_, [direct = direct_, A = engine_->matrix_on_host(),
                                                   kind = factorisation_] { return direct->factorise(A, kind); });
   // An iteration reads each entry of the factors, and takes about as long for it as six operations of a factorisation.
-  const bool are_sound = factors_are_current_ && factorisation_ != Factorisation::shifted;
+  const bool are_sound = factors_are_current_ && factorisation_ < Factorisation::shifted;
   spare_iterations_ = are_sound ? direct_cost_->operations / (6 * (direct_cost_->bytes / 12 + size_.entries)) : 0;
   note_preparation(report, std::exchange(ever_prepared_, true) ? preparation : Preparation::built, watch);
   return factors_are_current_;
@@ -211,8 +214,8 @@ Outcome Path::refine(Run& run) {
     if (run.worst() == HUGE_VAL) return Outcome::stalled;
     if (step > 1 && run.worst() > before / 2) {
       if (is_at_rounding_limit(*engine_, run)) return Outcome::rounding_limit;
-      // With the shifted factors, only the part of b outside the range stays as it is from step to step.
-      const bool on_null_space = factorisation_ == Factorisation::shifted && std::abs(run.worst() / before - 1) < 0.1;
+      // With the factors for a singular matrix, only the part of b outside the range stays as it is from step to step.
+      const bool on_null_space = factorisation_ >= Factorisation::shifted && std::abs(run.worst() / before - 1) < 0.1;
       return on_null_space ? Outcome::singular : Outcome::stalled;
     }
     if (run.iterations >= run.max_iterations) return Outcome::out_of_iterations;
@@ -239,9 +242,13 @@ Outcome Path::solve_directly(Run& run, Report& report, Fallback& best) {
     // From zero, as a stalled iterate may be huge along a null vector.
     set_answers(run, {});
     const Outcome outcome = factorise(report) ? refine(run) : Outcome::stalled;
-    if (outcome != Outcome::stalled || factorisation_ == Factorisation::shifted) return outcome;
+    // The shift is sure to work only with symmetry. The larger system takes about eight times the operations.
+    const bool has_next =
+        factorisation_ < Factorisation::shifted ||
+        (factorisation_ == Factorisation::shifted && !is_symmetric() && can_afford(most_operations / 8));
+    if ((outcome != Outcome::stalled && outcome != Outcome::singular) || !has_next) return outcome;
     keep_if_best(run, best);
-    factorisation_ = factorisation_ == Factorisation::ldlt ? Factorisation::lu : Factorisation::shifted;
+    factorisation_ = static_cast<Factorisation>(static_cast<int>(factorisation_) + 1);
     factors_are_current_ = false;
   }
 }

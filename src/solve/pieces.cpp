@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "sparse/forest.hpp"
+
 namespace roost::detail::ROOST_BACKEND {
 
 namespace {
@@ -26,37 +28,6 @@ struct LinkGraph {
   [[nodiscard]] ROOST_INLINE bool is_empty(int i) const { return noise[i] == 0; }
 };
 
-/// Each row's lowest connected row, by hooking trees and halving paths (Shiloach and Vishkin, 1982).
-Buffer<unsigned> lowest_connected(Context& context, LinkGraph graph) {
-  const CsrView A = graph.A;
-  Buffer<unsigned> parents = tabulate<unsigned>(context, A.rows, [] ROOST_KERNEL(int i) { return i; });
-  unsigned* parent = parents.data();
-  // Hooks go to a second array, so that a round sees the roots as they were at its start.
-  const Buffer<unsigned> hooks = copy_of(context, parent, A.rows);
-  unsigned* hook = hooks.data();
-  while (true) {
-    const Findings findings(context);
-    const Findings::View found = findings.view();
-    for_each_row(context, Items{A.rows}, A.shape(), [=] ROOST_KERNEL(const Team& team, int i) {
-      const unsigned own = parent[i];
-      A.each(team, i, [&](int p) {
-        const unsigned other = parent[A.column[p]];
-        if (other == own || !graph.is_live(i, p) || graph.is_empty(A.column[p])) return;
-        atomic_min(hook + larger(own, other), smaller(own, other));
-        found.note(0, 0);
-      });
-    });
-    if (findings.read()[0] < 0) return parents;
-    for_each(context, A.rows, [=] ROOST_KERNEL(int i) {
-      unsigned root = load_shared(hook + i);
-      for (unsigned above = load_shared(hook + root); above != root; above = load_shared(hook + root)) {
-        store_shared(hook + i, root = above);
-      }
-      parent[i] = root;
-    });
-  }
-}
-
 }  // namespace
 
 Pieces::Pieces(Context& context, CsrView A, bool symmetric) { label(context, A, symmetric); }
@@ -75,8 +46,10 @@ void Pieces::label(Context& context, CsrView A, bool symmetric) {
     if (team.leads()) signature[i] = hash, noise[i] = ties.noise(), grounded[i] = ties.is_grounded();
   });
   const LinkGraph graph{A, noise};
-  const Buffer<unsigned> roots = lowest_connected(context, graph);
-  const unsigned* root = roots.data();
+  const Forest forest = spanning_forest(context, A, false, [=] ROOST_KERNEL(int i, int p) {
+    return graph.is_live(i, p) && !graph.is_empty(A.column[p]);
+  });
+  const unsigned* root = forest.root.data();
 
   // By root: whether a row, or a column, of its piece does not sum to zero.
   const auto row_flags = Buffer<bool>::zeros(context, n);
@@ -205,7 +178,7 @@ std::optional<Imbalance> Pieces::imbalance(Context& context, const FineView& fin
       sums(context, [=] ROOST_KERNEL(int, int i) { return Sums<2>{column.b[i], Leftover::weight(norm[i])}; });
   const Leftover leftover{totals.data(), kind_.data(), norm};
   const Buffer<Sums<2>> squares = sums(context, [=] ROOST_KERNEL(int g, int i) {
-    const RowResidual r(column, norm[i], leftover(g, i), 0);
+    const RowResidual r(column, i, norm[i], leftover(g, i), 0);
     return Sums<2>{r.sums[0], r.sums[1]};
   });
   const auto size_of = [&](const Sums<2>& sum) { return column.relative(sum[0], sum[1]).worst(); };
@@ -218,17 +191,17 @@ std::optional<Imbalance> Pieces::imbalance(Context& context, const FineView& fin
   return Imbalance{members_.item.read(first), members_.start.read(worst + 1) - first, totals.read(worst)[0]};
 }
 
-void Pieces::hide_imbalance(Context& context, const FineView& fine, const Column& column, int lane, int width) const {
-  if (count() == 0 || fine.u == nullptr) return;
-  const Buffer<Sums<2>> totals = sums(context, [=] ROOST_KERNEL(int, int i) {
-    return Sums<2>{column.b[i] - column.Ax[i], Leftover::weight(fine.norm[i])};
-  });
+void Pieces::hide_imbalance(Context& context, const FineView& fine, int lane, int width) const {
+  const auto u = [=] ROOST_KERNEL(int i) -> float& {
+    return fine.u[static_cast<std::size_t>(fine.numbering.place_of(i)) * width + lane];
+  };
+  const auto to_u = [=] ROOST_KERNEL(int i) {
+    return fine.norm[i].factor(fine.unit) * from_bfloat16(fine.scale[fine.numbering.place_of(i)]);
+  };
+  const Buffer<Sums<2>> totals =
+      sums(context, [=] ROOST_KERNEL(int, int i) { return Sums<2>{u(i) / to_u(i), Leftover::weight(fine.norm[i])}; });
   const Leftover leftover{totals.data(), kind_.data(), fine.norm};
-  for_each_member(context, [=] ROOST_KERNEL(int g, int i) {
-    const int place = fine.numbering.place_of(i);
-    const double r = column.b[i] - column.Ax[i] - leftover(g, i);
-    fine.u[static_cast<std::size_t>(place) * width + lane] = fine.to_cycle(i, place, r, column.gain);
-  });
+  for_each_member(context, [=] ROOST_KERNEL(int g, int i) { u(i) -= static_cast<float>(to_u(i) * leftover(g, i)); });
 }
 
 }  // namespace roost::detail::ROOST_BACKEND

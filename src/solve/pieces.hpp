@@ -53,8 +53,8 @@ class Pieces {
   /// The residual that no x can remove, if it is above `tolerance`.
   [[nodiscard]] std::optional<Imbalance> imbalance(Context& context, const FineView& fine, const Column& column,
                                                    double tolerance) const;
-  /// Takes that part out of a lane of the cycle's u, as the iteration would blow it up. It needs A x.
-  void hide_imbalance(Context& context, const FineView& fine, const Column& column, int lane, int width) const;
+  /// Takes that part out of a lane of the cycle's u. Even what rounding puts there would make the iteration diverge.
+  void hide_imbalance(Context& context, const FineView& fine, int lane, int width) const;
 
   // Public, as nvcc allows no kernels in private functions.
   void label(Context& context, CsrView A, bool symmetric);

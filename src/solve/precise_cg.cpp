@@ -14,7 +14,7 @@ class PreciseCg final : public Krylov {
     const RowNorm* norm = problem.fine.norm;
     cg_.reset();
     cg_.emplace(problem.context, tabulate<double>(problem.context, problem.fine.A.rows, [=] ROOST_KERNEL(int i) {
-                  return column.gain * RowResidual(column, norm[i], column.b[i], column.Ax[i]).for_cycle;
+                  return column.gain * RowResidual(column, i, norm[i], column.b[i], column.Ax[i]).for_cycle;
                 }));
   }
 

@@ -1,5 +1,7 @@
 #include "solve/system.hpp"
 
+#include "solve/row_units.hpp"
+
 namespace roost::detail::ROOST_BACKEND {
 
 namespace {
@@ -45,10 +47,11 @@ void copy_values(const System& system, Items rows) {
   const Source source = source_of(system);
   const CsrView A = system.A;
   const Role* role = system.role.data();
+  const double* factor = system.factor.data();
   for_each_row(system.store.context, rows, A.shape(), [=] ROOST_KERNEL(const Team& team, int i) {
     A.each(team, i, [&](int p) {
       const int j = A.column[p];
-      const double a = source.at(i, j);
+      const double a = source.at(i, j) * (factor ? factor[i] : 1);
       const bool is_kept = !role || (role[i] == Role::free && role[j] == Role::free);
       A.value[p] = is_kept ? a : j != i || role[i] == Role::blank ? 0 : a != 0 ? a : 1;
     });
@@ -78,6 +81,7 @@ void System::take_matrix() {
   const CsrView given = store.structure.matrix.view();
   A = given;
   copy = {};
+  factor = {};
   changed = ItemSet(context, A.rows);
   fixed_version = fixed.version;
   const Casting casting = casting_of(*this);
@@ -85,18 +89,22 @@ void System::take_matrix() {
                                                      return casting(i) != Role::free;
                                                    }) >= 0;
   role = leaves_rows_out ? tabulate<Role>(context, A.rows, casting) : Buffer<Role>();
+  const auto use_copy = [&] {
+    if (copy.value.empty()) copy.value = Buffer<double>(context, A.entries);
+    A.value = copy.value.data();
+    copy_values(*this, Items{A.rows});
+    found = {};
+    found.examine(context, A);
+  };
   found = {};
-  if (!found.examine(context, given)) {
+  const bool is_complete = found.examine(context, given);
+  if (!is_complete) {
     copy = completed(context, given);
     A = copy.view();
-  } else if (transposed || leaves_rows_out) {
-    copy.value = Buffer<double>(context, A.entries);
-    A.value = copy.value.data();
   }
-  if (A.value == given.value) return;
-  copy_values(*this, Items{A.rows});
-  found = {};
-  found.examine(context, A);
+  if (!is_complete || transposed || leaves_rows_out) use_copy();
+  if (found.has_mixed_units && !found.traits.zero_diagonal) factor = row_factors(context, A);
+  if (!factor.empty()) use_copy();
 }
 
 bool System::take_changes(ChangedRows rows) {
@@ -143,12 +151,12 @@ void System::examine_changes(bool everything) {
   found.examine(store.context, A);
 }
 
-void System::move_fixed_to(double* b) const {
+void System::adapt(double* b) const {
   const Source source = source_of(*this);
   const CsrView own = A;
   const Role* roles = role.data();
   const double* value = fixed.value.data();
-  for_each_row(store.context, Items{A.rows}, A.shape(), [=] ROOST_KERNEL(const Team& team, int i) {
+  for_each_row(store.context, Items{value ? A.rows : 0}, A.shape(), [=] ROOST_KERNEL(const Team& team, int i) {
     double pull = 0;
     own.each(team, i, [&](int p) {
       const int j = own.column[p];
@@ -157,6 +165,12 @@ void System::move_fixed_to(double* b) const {
     pull = team.sum(pull);
     if (team.leads()) b[i] = roles[i] == Role::fixed ? 0 : b[i] - pull;
   });
+  scale_rows(b);
+}
+
+void System::scale_rows(double* b) const {
+  const double* factors = factor.data();
+  if (factors) stream(store.context, A.rows, [=] ROOST_KERNEL(int i) { b[i] *= factors[i]; });
 }
 
 void System::overwrite_fixed(double* x, bool with_zero) const {
@@ -169,11 +183,12 @@ void System::overwrite_fixed(double* x, bool with_zero) const {
 HostCsr System::on_host() const {
   Context& context = store.context;
   if (copy.column.empty()) return download(context, A);
-  // The mirrors that were added to the pattern would only cause fill.
+  // The zeros that were added to the pattern would only cause fill.
   const Source source = source_of(*this);
   const CsrView own = A;
-  const auto is_given = [=]
-      ROOST_KERNEL(int i, int p) { return own.column[p] == i || source.find(i, own.column[p]) >= 0; };
+  const auto is_given = [=] ROOST_KERNEL(int i, int p) {
+    return (own.column[p] == i && own.value[p] != 0) || source.find(i, own.column[p]) >= 0;
+  };
   Csr kept{A.rows, A.rows, group_starts(context, A.rows, [=] ROOST_KERNEL(int i) {
              int count = 0;
              own.each(Solo{}, i, [&](int p) { count += is_given(i, p); });

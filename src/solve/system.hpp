@@ -12,15 +12,17 @@ enum class Role : std::uint8_t {
 };
 
 /// The matrix that a solver works on: the user's or its transpose, with a symmetric pattern and every diagonal entry,
-/// and without the rows and columns that are not free. Where the user's matrix is that already, nothing is copied.
+/// without the rows and columns that are not free, and with its rows in the same units. Where the user's matrix is that
+/// already, nothing is copied.
 struct System {
   Store& store;
   bool transposed;
   const Fixed& fixed;
   int fixed_version = -1;
   CsrView A;
-  Csr copy;           ///< the parts of A that are not the user's
-  Buffer<Role> role;  ///< by row; empty until one is not free
+  Csr copy;               ///< the parts of A that are not the user's
+  Buffer<Role> role;      ///< by row; empty until one is not free
+  Buffer<double> factor;  ///< by row, where the user's rows are in different units
   Examination found;
   ItemSet changed;  ///< rows of A
 
@@ -32,8 +34,11 @@ struct System {
   /// After take_changes: clears `changed`, and brings `found` up to date.
   void examine_changes(bool everything);
 
-  /// Turns the user's b into A's. There must be fixed unknowns.
-  void move_fixed_to(double* b) const;
+  [[nodiscard]] bool adapts_b() const { return !fixed.value.empty() || !factor.empty(); }
+  /// Turns the user's b into A's.
+  void adapt(double* b) const;
+  /// The part of that which is linear.
+  void scale_rows(double* b) const;
   /// Gives the fixed unknowns their values, or zero.
   void overwrite_fixed(double* x, bool with_zero) const;
   [[nodiscard]] HostCsr on_host() const;

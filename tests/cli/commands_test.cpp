@@ -66,7 +66,8 @@ TEST(CommandLine, InfoAcceptsAndRefusesThePublicFilesAsTheirIndexSays) {
   for (const auto& row : shared_index("mm-format")) {
     const Outcome outcome = run_roost({"info", shared_data() / "mm-format" / row.at("file"), "--device", "cpu"});
     if (row.at("expect") == "ok") {
-      EXPECT_TRUE(mentions(outcome.out, {"entries     " + row.at("entries") + "\n"})) << row.at("file") << outcome.err;
+      EXPECT_TRUE(mentions(outcome.out, {"entries           " + row.at("entries") + "\n"}))
+          << row.at("file") << outcome.err;
     } else {
       EXPECT_TRUE(is_bad_input(outcome, {row.at("file")}));
     }

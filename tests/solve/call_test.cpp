@@ -136,6 +136,17 @@ TEST_P(SolveCall, ProgressCanCancel) {
   EXPECT_EQ(calls, 3);
 }
 
+TEST_P(SolveCall, ProgressCanCancelAFactorisation) {
+  const Sparse A = to_sparse(Workload(Kind::flow3d, 26));
+  const auto only_iterations = [](const Progress& now) { return !now.preparing; };
+  Solver solver(Matrix(arrays_of(A), device()), {.method = Method::direct, .progress = only_iterations});
+  const std::size_t held = device().memory().held;
+  Vector x(A.rows(), NAN);
+  EXPECT_TRUE(refuses<SolveError>([&] { solver.solve(Vector(A.rows(), 1), x); }, {"not_converged", "callback"}));
+  EXPECT_EQ(x, Vector(A.rows()));
+  EXPECT_EQ(device().memory().held, held);
+}
+
 TEST_P(SolveCall, BadArgumentsLeaveTheSolverUsable) {
   const Sparse A = grounded_grid(10);
   Solver solver(Matrix(arrays_of(A), device()));

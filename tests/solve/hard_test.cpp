@@ -15,6 +15,12 @@ Sparse floating_grid() {
   return laplacian(n, grid_links(side), [](int) { return 0.0; });
 }
 
+/// Over nine orders of magnitude.
+Eigen::VectorXd random_units(Eigen::Index size) {
+  const Vector exponent = random_vector(size, 9);
+  return (10 * Eigen::VectorXd::Map(exponent.data(), size)).array().exp();
+}
+
 class HardSystem : public OnDevice {
  protected:
   int clean_iterations() { return solve_and_check(device(), grounded_grid(side), random_vector(n)).iterations; }
@@ -23,6 +29,17 @@ class HardSystem : public OnDevice {
     const Report report = solve_and_check(device(), A, b);
     EXPECT_EQ(name(report.method), "cg");
     EXPECT_LE(report.iterations, clean_iterations() + 3);
+  }
+
+  static void expect_bounded(const Sparse& A, const SolverOptions& options = {}) {
+    const Device fresh = new_device();
+    Solver solver(Matrix(arrays_of(A), fresh), options);
+    const Report report = solve_and_check(solver, A, times(A, random_vector(A.rows())));
+    EXPECT_EQ(report.message, "");
+    EXPECT_LE(report.iterations, 40);
+    std::int64_t entries = 0;
+    for (const LevelSize& level : solver.plan().levels) entries += level.entries;
+    EXPECT_LE(entries, 3 * A.nonZeros());
   }
 };
 ROOST_ON_EACH_DEVICE(HardSystem);
@@ -36,6 +53,7 @@ TEST_P(HardSystem, TrivialOnesAreSolvedAtOnce) {
   EXPECT_EQ(Solver(Matrix(arrays_of(grounded_grid(side)), device())).solve(Vector(n), x).iterations, 0);
   EXPECT_EQ(x, Vector(n));
   Vector none;
+  EXPECT_EQ(solve_and_check(device(), laplacian(n, {}, [](int) { return 1.0; }), random_vector(n)).iterations, 0);
   EXPECT_TRUE(Solver(Matrix(arrays_of(Sparse(0, 0)), device())).solve(none, none).ok());
 }
 
@@ -82,10 +100,64 @@ TEST_P(HardSystem, IdentityRowsWithTheirColumnsLeftIn) {
 }
 
 TEST_P(HardSystem, RowsInDifferentUnits) {
-  const Vector exponent = random_vector(n, 9);
-  const Eigen::VectorXd units = (10 * Eigen::VectorXd::Map(exponent.data(), n)).array().exp();
-  const Sparse A = units.asDiagonal() * grounded_grid(side);
-  solve_and_check(device(), A, times(A, random_vector(n)));
+  const Eigen::VectorXd units = random_units(n);
+  const Vector wanted = random_vector(n);
+  for (const Sparse& clean : {grounded_grid(side), floating_grid()}) {
+    const Sparse A = units.cwiseProduct(units.array().log().sign().matrix()).asDiagonal() * clean;
+    expect_like_clean(A, times(A, wanted));
+  }
+  Sparse A = units.asDiagonal() * grounded_grid(side);
+  Solver solver(Matrix(arrays_of(A), device()));
+  Vector x(n);
+  for (int round = 0; round < 2; ++round) {
+    EXPECT_EQ(name(solver.solve(times(A, wanted), x).method), "cg");
+    for (int i = 0; i < n; ++i) ASSERT_NEAR(x[i], wanted[i], 1e-5);
+    A.row(n / 2) *= 1e6;
+    solver.matrix().assign(arrays_of(A).value);
+  }
+}
+
+TEST_P(HardSystem, RowsOfAFlowInDifferentUnits) {
+  const Sparse clean = to_sparse(workloads::Workload(workloads::Kind::flow3d, 20));
+  const Sparse A = random_units(clean.rows()).asDiagonal() * clean;
+  const Vector wanted = random_vector(A.rows());
+  const Report report = solve_and_check(device(), A, times(A, wanted));
+  EXPECT_EQ(name(report.method), "bicgstab");
+  EXPECT_LE(report.iterations, solve_and_check(device(), clean, times(clean, wanted)).iterations + 5);
+}
+
+TEST_P(HardSystem, UnknownsInDifferentUnits) {
+  const Eigen::VectorXd units = random_units(n).cwiseSqrt();
+  const Sparse columns_scaled = grounded_grid(side) * units.asDiagonal();
+  for (const Sparse& A : {columns_scaled, Sparse(units.asDiagonal() * columns_scaled)}) {
+    const Report report = solve_and_check(device(), A, times(A, random_vector(n)));
+    EXPECT_EQ(report.message, "");
+    EXPECT_LE(report.iterations, 30);
+  }
+}
+
+TEST_P(HardSystem, EachGeneratedKindStaysOnTheFastPath) {
+  for (const workloads::Hard kind : workloads::all_hard) {
+    SCOPED_TRACE(name(kind));
+    const workloads::HardSystem A = workloads::hard_system(kind, 20000);
+    expect_bounded(to_sparse(A), {.coordinates = A.coordinates});
+  }
+}
+
+TEST_P(HardSystem, StretchedCellsRandomJumpsADenseRowAndRandomNumbering) {
+  const auto width = [](int x) { return std::pow(1.15, x); };
+  expect_bounded(
+      grounded_grid(side, grid_links(side, [&](int x, int, int axis) { return axis == 0 ? 1 / width(x) : width(x); })));
+
+  std::vector<Link> links = grid_links(side);
+  const Vector random = random_vector(n);
+  for (Link& link : links) link.weight = random[link.i] > 0 && random[link.j] > 0 ? 1e8 : 1;
+  expect_bounded(grounded_grid(side, links));
+
+  links = grid_links(side);
+  for (int i = 1; i < n; ++i) links.push_back({0, i, 0.01});
+  expect_bounded(grounded_grid(side, links));
+  expect_bounded(to_sparse(workloads::Workload(workloads::Kind::heat3d, 30, workloads::Numbering::random)));
 }
 
 TEST_P(HardSystem, IndefiniteOnesFallBackToAFactorisation) {
@@ -107,13 +179,6 @@ TEST_P(HardSystem, AMissingDiagonalIsSolvedDirectly) {
 
 TEST_P(HardSystem, SingularWithBInTheRange) {
   expect_like_clean(floating_grid(), times(floating_grid(), random_vector(n)));
-}
-
-TEST_P(HardSystem, SingularWithBOutsideTheRange) {
-  Vector x(n);
-  Solver solver(Matrix(arrays_of(floating_grid()), device()));
-  EXPECT_TRUE(refuses<SolveError>([&] { solver.solve(Vector(n, 1), x); }, {"no_solution", "singular"}));
-  EXPECT_EQ(name(solve_and_check(solver, floating_grid(), times(floating_grid(), random_vector(n))).method), "cg");
 }
 
 TEST_P(HardSystem, AToleranceBeyondDoublePrecisionEndsAtTheRoundingLimit) {

@@ -102,22 +102,36 @@ TEST_P(Series, ALastingLossCausesOneRebuild) {
   EXPECT_LT(reports.back().iterations, reports.front().iterations);
 }
 
-TEST_P(Series, ManyStepsKeepMemoryAndIterationsFlat) {
-  const Workload workload(Kind::heat3d, 20);
+TEST_P(Series, TenThousandStepsKeepMemoryAndIterationsFlat) {
+  const Workload workload(Kind::heat3d, 9);
   Solver solver(Matrix(arrays_of(to_sparse(workload)), device()));
   Vector x(workload.rows());
   const int fresh = solver.solve(workload.rhs(), x).iterations;
   const std::size_t held = device().memory().held;
-  int iterations = 0;
-  constexpr int steps = 200;
+  constexpr int steps = 10000;
+  std::array<int, 10> iterations{};
   for (int step = 1; step <= steps; ++step) {
     const workloads::Changes changes = workload.changes(step);
     solver.matrix().set(changes.positions, changes.values);
-    iterations += solver.solve(workload.rhs(), x).iterations;
+    iterations.at((step - 1) / 1000) += solver.solve(workload.rhs(), x).iterations;
   }
   EXPECT_TRUE(solves(to_sparse(workload, steps), x, workload.rhs()));
-  EXPECT_LE(iterations, 1.3 * fresh * steps);
+  EXPECT_LE(iterations.front(), 1300 * fresh);
+  EXPECT_LE(iterations.back(), 1.05 * iterations.front());
   EXPECT_LE(device().memory().held, held + held / 20);
+}
+
+TEST_P(Series, AThousandSolversLeaveNothingBehind) {
+  const Sparse A = grounded_grid(12);
+  const Matrix matrix(arrays_of(A), device());
+  const Vector b = random_vector(A.rows());
+  Vector x(b.size());
+  const std::size_t held = device().memory().held;
+  const int first = Solver(matrix).solve(b, x).iterations;
+  const std::size_t reserved = device().memory().reserved;
+  for (int k = 0; k < 1000; ++k) ASSERT_EQ(Solver(matrix).solve(b, x).iterations, first);
+  EXPECT_EQ(device().memory().held, held);
+  EXPECT_LE(device().memory().reserved, 2 * reserved);
 }
 
 TEST_P(Series, SolversThatShareAMatrixEachSeeEveryChange) {

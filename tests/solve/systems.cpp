@@ -15,7 +15,12 @@ Sparse to_sparse(const HostCsr& A) {
 }
 
 Sparse to_sparse(const workloads::Workload& workload, int step) {
-  return to_sparse({workload.rows(), workload.rows(), workload.row_start(), workload.column(), workload.values(step)});
+  return to_sparse(
+      HostCsr{workload.rows(), workload.rows(), workload.row_start(), workload.column(), workload.values(step)});
+}
+
+Sparse to_sparse(const workloads::HardSystem& A) {
+  return to_sparse(HostCsr{A.rows(), A.rows(), A.row_start, A.column, A.value});
 }
 
 Vector random_vector(std::size_t n, unsigned seed) {

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "roost/roost.hpp"
+#include "workloads/hard.hpp"
 #include "workloads/workload.hpp"
 
 namespace roost::test {
@@ -19,6 +20,7 @@ using Vector = std::vector<double>;
 /// Valid while A is.
 SparseArrays arrays_of(const Sparse& A);
 Sparse to_sparse(const HostCsr& A);
+Sparse to_sparse(const workloads::HardSystem& A);
 Sparse to_sparse(const workloads::Workload& workload, int step = 0);
 
 Vector random_vector(std::size_t n, unsigned seed = 1);
