@@ -1,5 +1,8 @@
 #include "solve/direct.hpp"
 
+// A namespace of its own, or the linker could take the templates of a caller's Eigen: another version, or not optimised.
+#define Eigen RoostEigen
+
 #include <Eigen/OrderingMethods>
 #include <Eigen/SparseCholesky>
 #include <Eigen/SparseLU>

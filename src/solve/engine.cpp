@@ -38,6 +38,7 @@ class DeviceEngine final : public Engine {
 
   [[nodiscard]] Traits traits() const override { return system_.found.traits; }
   [[nodiscard]] bool is_nodal() const override { return near_null().count > 0; }
+  [[nodiscard]] bool scales_rows() const override { return !system_.factor.empty(); }
   [[nodiscard]] bool floats() const override { return pieces().count() > 0; }
   [[nodiscard]] bool is_rough() const override { return sample_.at_jumps > 0.3 && !is_nodal(); }
 

@@ -73,6 +73,8 @@ class Engine {
   /// Takes in the matrix's changes since the last call.
   virtual Change follow() = 0;
   [[nodiscard]] virtual Traits traits() const = 0;
+  /// Whether the traits are those of the matrix with its rows scaled.
+  [[nodiscard]] virtual bool scales_rows() const = 0;
   /// Whether the matrix has other near-null vectors than the constant.
   [[nodiscard]] virtual bool is_nodal() const = 0;
   /// Whether large jumps run all through it, as in a random medium. The usual cycle stalls there.

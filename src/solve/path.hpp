@@ -20,7 +20,7 @@ class Path {
   void solve(Values b, Output x, Values guess, const SolverOptions& options, Report& report);
   void precondition(Values r, Output z);
   [[nodiscard]] Plan plan() const;
-  [[nodiscard]] bool is_symmetric() const { return engine_->traits().symmetric; }
+  [[nodiscard]] bool is_symmetric() const { return engine_->traits().symmetric && !engine_->scales_rows(); }
 
  private:
   /// In the order in which they are tried.

@@ -53,8 +53,9 @@ class Strategy {
     report.changed = now.changed - before.changed;
     report.update_ms = now.ms - before.ms;
     try {
-      // A symmetric matrix needs one path for both.
-      Path* shared = transpose && paths_[0] && paths_[0]->is_symmetric() ? &prepared(false, report) : nullptr;
+      // A symmetric matrix needs one path for both. A path cannot tell that of the rows that it leaves out.
+      const bool may_share = transpose && knowledge_.fixed.value.empty() && paths_[0] && paths_[0]->is_symmetric();
+      Path* shared = may_share ? &prepared(false, report) : nullptr;
       f(shared != nullptr && shared->is_symmetric() ? *shared : prepared(transpose, report));
       context_->synchronize();
     } catch (const InputError&) {

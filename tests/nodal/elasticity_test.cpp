@@ -1,6 +1,4 @@
 // Systems whose near-null vectors are not the constant.
-#include <Eigen/SparseCholesky>
-
 #include "solve/systems.hpp"
 #include "support/errors.hpp"
 #include "support/on_device.hpp"
@@ -89,15 +87,15 @@ TEST_P(Elasticity, SupportsByPenaltyOrFixOrNone) {
     if (body.coordinates[i] == 0) held.push_back(i), A.coeffRef(i, i) += 1e30;
   }
   const Vector b = random_vector(A.rows());
-  const Eigen::VectorXd wanted = Eigen::SimplicialLDLT<Sparse>(A).solve(Eigen::VectorXd::Map(b.data(), A.rows()));
-  Vector x(A.rows());
+  Vector fixed(A.rows());
   solver.fix(held, Vector(held.size()));
-  EXPECT_LE(solver.solve(b, x).iterations, 20);
-  EXPECT_LT(distance(x, {wanted.begin(), wanted.end()}), 1e-6);
+  EXPECT_LE(solver.solve(b, fixed).iterations, 20);
   solver.fix({}, {});
   solver.matrix().assign(arrays_of(A).value);
+  Vector x(A.rows());
   EXPECT_LE(solver.solve(b, x).iterations, 20);
-  EXPECT_LT(distance(x, {wanted.begin(), wanted.end()}), 1e-6);
+  EXPECT_TRUE(solves(A, x, b));
+  EXPECT_LT(distance(fixed, x), 1e-6);
 }
 
 TEST_P(Elasticity, APartialRefreshEqualsAFullOne) {

@@ -1,7 +1,4 @@
 // Unknowns that are held at given values.
-#include <Eigen/SparseLU>
-#include <numeric>
-
 #include "solve/systems.hpp"
 #include "support/errors.hpp"
 #include "support/on_device.hpp"
@@ -12,16 +9,15 @@ namespace {
 using workloads::Kind;
 using workloads::Workload;
 
-/// By LU on the matrix with those rows replaced.
-Vector reference(Sparse A, Vector b, const std::vector<int>& indices, const Vector& values) {
+/// Whether x has the values, and solves the matrix with those rows replaced.
+testing::AssertionResult holds(Sparse A, const Vector& x, Vector b, const std::vector<int>& indices, const Vector& values) {
   for (std::size_t k = 0; k < indices.size(); ++k) {
+    if (x[indices[k]] != values[k]) return testing::AssertionFailure() << "x[" << indices[k] << "] is " << x[indices[k]];
     A.row(indices[k]) *= 0;
     A.coeffRef(indices[k], indices[k]) = 1;
     b[indices[k]] = values[k];
   }
-  const Eigen::VectorXd x =
-      Eigen::SparseLU<Eigen::SparseMatrix<double>>(A).solve(Eigen::VectorXd::Map(b.data(), A.rows()));
-  return {x.begin(), x.end()};
+  return solves(A, x, b, 1e-9);
 }
 
 std::vector<int> every(int step, int first, int end) {
@@ -37,8 +33,7 @@ Report fix_and_check(Solver& solver, const Sparse& A, const std::vector<int>& in
   solver.fix(indices, values);
   Vector x(A.rows());
   Report report = solver.solve(b, x, {.tolerance = 1e-11, .transpose = transpose});
-  EXPECT_LT(distance(x, reference(transpose ? Sparse(A.transpose()) : A, b, indices, values)), 1e-7);
-  for (std::size_t k = 0; k < indices.size(); ++k) EXPECT_EQ(x[indices[k]], values[k]);
+  EXPECT_TRUE(holds(transpose ? Sparse(A.transpose()) : A, x, b, indices, values));
   return report;
 }
 
@@ -71,6 +66,13 @@ TEST_P(Fix, ByEveryMethodAndTransposed) {
   }
 }
 
+TEST_P(Fix, TransposedWhereOnlyTheFixedRowIsUnsymmetric) {
+  Sparse A = grounded_grid(20);
+  A.coeffRef(50, 51) = -3;
+  Solver solver(Matrix(arrays_of(A), device()));
+  for (const bool transpose : {false, true}) fix_and_check(solver, A, {50}, 1, transpose);
+}
+
 TEST_P(Fix, TiesDownASingularMatrix) {
   const Sparse A = laplacian(1600, grid_links(40), [](int) { return 0.0; });
   Solver solver(Matrix(arrays_of(A), device()));
@@ -88,8 +90,8 @@ TEST_P(Fix, WithSeveralRightHandSidesAndAGuess) {
   Vector x(b.size());
   solver.solve(b, x);
   for (std::ptrdiff_t first = 0; first < 4500; first += 900) {
-    const Vector wanted = reference(A, {b.begin() + first, b.begin() + first + 900}, {5, 400}, {2, 3});
-    EXPECT_LT(distance({x.begin() + first, x.begin() + first + 900}, wanted), 1e-7);
+    const auto column = [&](const Vector& v) { return Vector(v.begin() + first, v.begin() + first + 900); };
+    EXPECT_TRUE(holds(A, column(x), column(b), {5, 400}, {2, 3}));
   }
   EXPECT_EQ(solver.solve(b, x, {.guess = x}).iterations, 0);
 }

@@ -112,6 +112,9 @@ TEST_P(HardSystem, RowsInDifferentUnits) {
   for (int round = 0; round < 2; ++round) {
     EXPECT_EQ(name(solver.solve(times(A, wanted), x).method), "cg");
     for (int i = 0; i < n; ++i) ASSERT_NEAR(x[i], wanted[i], 1e-5);
+    const Vector b = times(A.transpose(), wanted);
+    solver.solve(b, x, {.transpose = true});
+    EXPECT_TRUE(solves(A.transpose(), x, b));
     A.row(n / 2) *= 1e6;
     solver.matrix().assign(arrays_of(A).value);
   }

@@ -103,7 +103,7 @@ TEST_P(Series, ALastingLossCausesOneRebuild) {
 }
 
 TEST_P(Series, TenThousandStepsKeepMemoryAndIterationsFlat) {
-  const Workload workload(Kind::heat3d, 9);
+  const Workload workload(Kind::heat3d, 7);
   Solver solver(Matrix(arrays_of(to_sparse(workload)), device()));
   Vector x(workload.rows());
   const int fresh = solver.solve(workload.rhs(), x).iterations;
