@@ -8,6 +8,6 @@ if(ROOST_HAS_CUDA)
   target_link_libraries(roost_bench PRIVATE CUDA::cudart_static CUDA::cusparse CUDA::cublas)
 endif()
 
-foreach(folder hypre read sample circle compare records logic)
+foreach(folder adapters hypre read sample circle compare records logic)
   add_subdirectory(${folder})
 endforeach()

@@ -80,6 +80,10 @@ struct HostCsr {
   std::vector<double> value;
 };
 
+struct Norms {
+  double l1 = 0, l2 = 0, max = 0;
+};
+
 /// A sparse matrix that stays on a device while its values change.
 ///
 /// A *position* is an index into the value array that the matrix was made from. Every call copies what it needs, so
@@ -151,6 +155,8 @@ class Matrix {
   /// y = A x. `x` and `y` may be the same array.
   void multiply(Values x, Output y) const;
   [[nodiscard]] std::vector<double> operator*(Values x) const;
+  /// The norms of b - A x, for each unknown of a node apart. An empty x stands for zero.
+  [[nodiscard]] std::vector<Norms> residual_norms(Values b, Values x, int unknowns_per_node = 1) const;
 
  private:
   friend class Solver;

@@ -111,6 +111,8 @@ struct SolveOptions {
   Values guess = {};
   /// Solve Aᵀ x = b.
   bool transpose = false;
+  /// Succeed once ‖r‖ is at most this, in place of both tests on `tolerance`.
+  std::optional<double> absolute_tolerance = std::nullopt;
 };
 
 struct LevelSize {
@@ -150,8 +152,9 @@ class Solver {
   /// Brings the preconditioner up to date, as a solve would, and describes it.
   Plan plan();
 
-  /// z ≈ A⁻¹ r by one multigrid cycle: a fixed linear operator until the matrix changes, symmetric if A is.
-  void precondition(Values r, Output z);
+  /// z ≈ A⁻¹ r by one multigrid cycle, or by the factors if the method is direct: a fixed linear operator until the
+  /// matrix changes, symmetric if A is. With `transpose`, it is the same for Aᵀ.
+  void precondition(Values r, Output z, bool transpose = false);
 
   [[nodiscard]] Matrix& matrix() { return matrix_; }
 

@@ -18,6 +18,7 @@ struct Column {
   /// ‖b‖ and ‖D⁻¹b‖, with those factors.
   double plain_norm = 0, scaled_norm = 0;
   double gain = 1;
+  bool scaled_counts = true;
   /// What the system's rows are, as multiples of the user's; null for 1. ‖r‖ and ‖b‖ are in the user's units.
   const double* row_factor = nullptr;
 
@@ -26,7 +27,8 @@ struct Column {
   }
 
   [[nodiscard]] Residual relative(double plain_squares, double scaled_squares) const {
-    return {ratio_or_zero(std::sqrt(plain_squares), plain_norm), ratio_or_zero(std::sqrt(scaled_squares), scaled_norm)};
+    return {ratio_or_zero(std::sqrt(plain_squares), plain_norm), ratio_or_zero(std::sqrt(scaled_squares), scaled_norm),
+            scaled_counts};
   }
 };
 

@@ -78,7 +78,8 @@ class DeviceEngine final : public Engine {
 
   HostCsr matrix_on_host() override { return system_.on_host(); }
 
-  void load(Values b, Values guess) override {
+  void load(Values b, Values guess, bool scaled_counts) override {
+    for (Column& column : batch_.column.item) column.scaled_counts = scaled_counts;
     columns_ = static_cast<int>(b.size() / n());
     b_.emplace(context_, b);
     if (guess.size() > 0) guess_.emplace(context_, guess);
@@ -123,6 +124,10 @@ class DeviceEngine final : public Engine {
     for (int k = count; k < batch_size; ++k) batch_.column[k] = batch_.column[count - 1];
     if (guess_ || count < batch_.width()) measured = measure(context_, view, batch_);
     return with_pins_met(measured);
+  }
+
+  [[nodiscard]] double norm_of_b(int k) const override {
+    return batch_.column[k].plain_norm / batch_.column[k].plain_factor;
   }
 
   std::optional<Imbalance> imbalance(int k, double tolerance) override {

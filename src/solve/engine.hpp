@@ -22,9 +22,12 @@ inline constexpr int batch_size = 4;
 /// Relative norms: ‖r‖ / ‖b‖ and ‖D⁻¹r‖ / ‖D⁻¹b‖.
 struct Residual {
   double plain = 0, scaled = 0;
+  bool scaled_counts = true;
 
-  /// The larger; infinite if either is not a number.
-  [[nodiscard]] double worst() const { return std::isnan(plain + scaled) ? HUGE_VAL : std::max(plain, scaled); }
+  /// The larger that counts; infinite if either is not a number.
+  [[nodiscard]] double worst() const {
+    return std::isnan(plain + scaled) ? HUGE_VAL : scaled_counts ? std::max(plain, scaled) : plain;
+  }
 };
 using Residuals = std::array<Residual, batch_size>;
 
@@ -91,10 +94,12 @@ class Engine {
   virtual HostCsr matrix_on_host() = 0;
 
   /// Takes the right-hand sides and the guess for the calls below, until `unload`. Throws InputError.
-  virtual void load(Values b, Values guess) = 0;
+  virtual void load(Values b, Values guess, bool scaled_counts) = 0;
   virtual void unload() noexcept = 0;
   /// Sets x for a batch of columns. The result is an estimate, good up to rounding. Throws InputError.
   virtual Residuals start(int first, int count) = 0;
+  /// After `start`: ‖b‖.
+  [[nodiscard]] virtual double norm_of_b(int column) const = 0;
   /// After `start`: why no x can meet this tolerance, if that can be seen from b.
   virtual std::optional<Imbalance> imbalance(int column, double tolerance) = 0;
   /// Starts a Krylov method from the residual that `start` or `verify` left. GMRES and the nodal hierarchy take a batch

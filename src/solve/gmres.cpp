@@ -52,7 +52,7 @@ class Gmres final : public Krylov {
     rotations_[j].apply(target_[j], target_[j + 1]);
     // Only the scaled norm is known; the plain one is taken to fall alike.
     const double fall = ratio_or_zero(std::abs(target_[j + 1]), start_length_);
-    return {Residual{fall * start_.plain, fall * start_.scaled}};
+    return {Residual{fall * start_.plain, fall * start_.scaled, start_.scaled_counts}};
   }
 
   void flush(const Problem& problem) override {

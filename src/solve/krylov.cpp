@@ -95,7 +95,7 @@ class Directions : public Krylov {
       const Column& column = problem.batch.column[k];
       const Residual raw = column.relative(sums[k], sums[K + k]);
       residuals[k] = {raw.plain * (column.plain_factor / column.gain / problem.fine.unit),
-                      raw.scaled * (column.scaled_factor / column.gain)};
+                      raw.scaled * (column.scaled_factor / column.gain), raw.scaled_counts};
       // The cycle's vectors do not know the user's units.
       if (column.row_factor) residuals[k].plain = residuals[k].scaled;
     }

@@ -198,6 +198,17 @@ bool Path::factorise(Report& report) {
   return factors_are_current_;
 }
 
+bool Path::next_factorisation() {
+  // The shift is sure to work only with symmetry. The larger system takes about eight times the operations.
+  if (factorisation_ == Factorisation::least_squares ||
+      (factorisation_ == Factorisation::shifted && (is_symmetric() || !can_afford(most_operations / 8)))) {
+    return false;
+  }
+  factorisation_ = static_cast<Factorisation>(static_cast<int>(factorisation_) + 1);
+  factors_are_current_ = false;
+  return true;
+}
+
 Outcome Path::reuse_factors(Run& run) {
   const int limit = run.max_iterations;
   const int earlier = run.iterations;
@@ -242,14 +253,9 @@ Outcome Path::solve_directly(Run& run, Report& report, Fallback& best) {
     // From zero, as a stalled iterate may be huge along a null vector.
     set_answers(run, {});
     const Outcome outcome = factorise(report) ? refine(run) : Outcome::stalled;
-    // The shift is sure to work only with symmetry. The larger system takes about eight times the operations.
-    const bool has_next =
-        factorisation_ < Factorisation::shifted ||
-        (factorisation_ == Factorisation::shifted && !is_symmetric() && can_afford(most_operations / 8));
-    if ((outcome != Outcome::stalled && outcome != Outcome::singular) || !has_next) return outcome;
+    if (outcome != Outcome::stalled && outcome != Outcome::singular) return outcome;
+    if (!next_factorisation()) return outcome;
     keep_if_best(run, best);
-    factorisation_ = static_cast<Factorisation>(static_cast<int>(factorisation_) + 1);
-    factors_are_current_ = false;
   }
 }
 
@@ -300,20 +306,22 @@ std::optional<Outcome> Path::solve_batch(Run& run, Report& report) {
   }
 }
 
-void Path::solve(Values b, Output x, Values guess, const SolverOptions& options, Report& report) {
+void Path::solve(Values b, Output x, const SolveOptions& call, const SolverOptions& options, Report& report) {
   const auto unload = [](Engine* engine) { engine->unload(); };
   const std::unique_ptr<Engine, decltype(unload)> loaded(engine_.get(), unload);
-  engine_->load(b, guess);
+  const std::optional<double> absolute = call.absolute_tolerance;
+  engine_->load(b, call.guess, !absolute);
   report.status = Status::converged;
   const int columns = static_cast<int>(b.size() / size_.rows);
   bool cancelled = false;
   bool hopeless = false;
   for (int first = 0, singles_until = 0; first < columns;) {
     // Two columns go faster one by one than in a batch with two idle lanes.
-    const bool is_single = takes_one_column() || first < singles_until || columns - first < 3;
+    const bool is_single = takes_one_column() || absolute || first < singles_until || columns - first < 3;
     const int count = is_single ? 1 : std::min(columns - first, batch_size);
     Run run{options.tolerance, cancelled ? 0 : options.max_iterations, options.progress, count,
             engine_->start(first, count)};
+    if (absolute) run.tolerance = *absolute / std::max(engine_->norm_of_b(0), 1e-300);
     run.history.push_back(worst_of(run.residuals).plain);
     const std::optional<Outcome> outcome = solve_batch(run, report);
     if (!outcome) {
@@ -331,9 +339,9 @@ void Path::solve(Values b, Output x, Values guess, const SolverOptions& options,
   if (hopeless && rung_ != first_rung()) start_over();
 }
 
-void Path::precondition(Values r, Output z) {
-  if (rung_ == Rung::direct) {
-    throw InputError("this solver uses the direct method, so it has no multigrid cycle; ask for an iterative method");
+void Path::precondition(Values r, Output z, Report& report) {
+  while (rung_ == Rung::direct && !factorise(report)) {
+    if (!next_factorisation()) throw InputError("the matrix is singular, and has no factors to precondition with");
   }
   engine_->precondition(r, z);
 }

@@ -17,8 +17,8 @@ class Path {
 
   /// Takes in the matrix's changes, and builds what the present method needs.
   void prepare(Report& report);
-  void solve(Values b, Output x, Values guess, const SolverOptions& options, Report& report);
-  void precondition(Values r, Output z);
+  void solve(Values b, Output x, const SolveOptions& call, const SolverOptions& options, Report& report);
+  void precondition(Values r, Output z, Report& report);
   [[nodiscard]] Plan plan() const;
   [[nodiscard]] bool is_symmetric() const { return engine_->traits().symmetric && !engine_->scales_rows(); }
 
@@ -47,6 +47,8 @@ class Path {
   Outcome reuse_factors(Run& run);
   Outcome refine(Run& run);
   bool factorise(Report& report);
+  /// Moves to the next kind of factorisation, if there is one.
+  bool next_factorisation();
   bool move_on(Report& report);
   /// Whether a direct factorisation needs no more than this many operations, and fits in memory.
   bool can_afford(double operations);

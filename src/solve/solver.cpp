@@ -35,7 +35,7 @@ class Strategy {
     Report report;
     try {
       const Interruption interruption(*context_, chosen.progress);
-      with_path(options.transpose, report, [&](Path& path) { path.solve(b, x, options.guess, chosen, report); });
+      with_path(options.transpose, report, [&](Path& path) { path.solve(b, x, options, chosen, report); });
     } catch (const Interruption::Stopped&) {
       context_->copy(x.data(), std::vector<char>(x.bytes()).data(), x.bytes());
       context_->synchronize();
@@ -138,6 +138,9 @@ Report Solver::solve(Values b, Output x, const SolveOptions& options) {
   chosen.tolerance = options.tolerance.value_or(chosen.tolerance);
   chosen.max_iterations = options.max_iterations.value_or(chosen.max_iterations);
   check(chosen);
+  if (!(options.absolute_tolerance.value_or(0) >= 0)) {
+    throw InputError(text("the absolute tolerance is ", *options.absolute_tolerance, "; it must be at least 0"));
+  }
   const std::int64_t n = matrix_.rows();
   if (n == 0 || b.size() == 0 || b.size() % n != 0) require_length("b", b.size(), n, "rows");
   require_length("x", x.size(), b.size(), "values in b");
@@ -159,11 +162,11 @@ Plan Solver::plan() {
   return plan;
 }
 
-void Solver::precondition(Values r, Output z) {
+void Solver::precondition(Values r, Output z, bool transpose) {
   require_length("r", r.size(), matrix_.rows(), "rows");
   require_length("z", z.size(), matrix_.rows(), "rows");
   Report unused;
-  if (matrix_.rows() > 0) strategy_->with_path(false, unused, [&](Path& path) { path.precondition(r, z); });
+  if (matrix_.rows() > 0) strategy_->with_path(transpose, unused, [&](Path& path) { path.precondition(r, z, unused); });
 }
 
 }  // namespace roost

@@ -1,2 +1,2 @@
 roost_sources(HOST matrix.cpp
-              BACKEND reassembly.cpp selection.cpp store.cpp structure.cpp updates.cpp)
+              BACKEND norms.cpp reassembly.cpp selection.cpp store.cpp structure.cpp updates.cpp)

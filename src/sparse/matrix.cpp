@@ -169,6 +169,11 @@ void Matrix::multiply(Values x, Output y) const {
   core_->multiply(x, y);
 }
 
+std::vector<Norms> Matrix::residual_norms(Values b, Values x, int unknowns_per_node) const {
+  const Call call(*device_.context());
+  return core_->residual_norms(b, x, unknowns_per_node);
+}
+
 std::vector<double> Matrix::operator*(Values x) const {
   std::vector<double> y(rows());
   multiply(x, y);

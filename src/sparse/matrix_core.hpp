@@ -54,6 +54,7 @@ class MatrixCore {
   virtual void values(Output whole) = 0;
   virtual HostCsr to_csr() = 0;
   virtual void multiply(Values x, Output y) = 0;
+  virtual std::vector<Norms> residual_norms(Values b, Values x, int unknowns) = 0;
 };
 
 /// Throws InputError unless `array` has as many items as there are of `what`.

@@ -76,6 +76,9 @@ class StoredMatrix final : public MatrixCore {
   }
   HostCsr to_csr() override { return download(*context_, csr()); }
   void multiply(Values x, Output y) override { multiply_rows(*context_, csr(), x, y); }
+  std::vector<Norms> residual_norms(Values b, Values x, int unknowns) override {
+    return ROOST_BACKEND::residual_norms(*context_, csr(), b, x, unknowns);
+  }
 
  private:
   [[nodiscard]] CsrView csr() const { return store_.structure.matrix.view(); }

@@ -46,6 +46,9 @@ void touch(Store& store, Indices rows);
 void restore(Store& store);
 ItemSet stale_entries_for(Context& context, const Structure& structure);
 
+// norms.cpp
+std::vector<Norms> residual_norms(Context& context, CsrView A, Values b, Values x, int unknowns);
+
 // reassembly.cpp
 void assign_matrix(Store& store, const SparseArrays& arrays);
 

@@ -1,0 +1,45 @@
+// What the adapters' benchmarks share: each hands over whole arrays, as a program written for that library would.
+#pragma once
+
+#include <fmt/core.h>
+
+#include <chrono>
+#include <cmath>
+#include <cstdio>
+#include <string>
+
+#include "workloads/workload.hpp"
+
+namespace roost::bench {
+
+/// With about this many rows, or at full size for 0.
+inline workloads::Workload workload_of(workloads::Kind kind, double rows) {
+  return {kind, rows > 0 ? static_cast<int>(std::lround(std::pow(rows, 1.0 / dimensions(kind)))) : full_side(kind)};
+}
+
+/// Prints the time of step 0, and the mean of the next. prepare(values) is not timed; solve(step) returns its
+/// iterations.
+template <class Prepare, class Solve, class Answer>
+void time_steps(const std::string& label, const workloads::Workload& workload, int steps, Prepare prepare, Solve solve,
+                Answer answer) {
+  double first = 0;
+  double later = 0;
+  double iterations = 0;
+  double residual = 0;
+  for (int step = 0; step <= steps; ++step) {
+    const std::vector<double> values = workload.values(step);
+    prepare(values);
+    const auto start = std::chrono::steady_clock::now();
+    const double taken = solve(step);
+    (step == 0 ? first : later) +=
+        std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count();
+    iterations += step == 0 ? 0 : taken;
+    residual = std::max(residual, workload.residual(values, answer()));
+  }
+  if (label.empty()) return;
+  fmt::print("{:36} first {:8.1f} ms, step {:8.1f} ms, {:6.1f} iterations, residual {:.1e}\n", label, first,
+             later / steps, iterations / steps, residual);
+  std::fflush(stdout);
+}
+
+}  // namespace roost::bench
