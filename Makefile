@@ -8,7 +8,7 @@
 PRESET ?= default
 BUILD = $(if $(filter default,$(PRESET)),build,build-$(PRESET))
 PACKAGES = g++ cmake ninja-build zlib1g-dev libzip-dev libeigen3-dev libfmt-dev libcli11-dev nlohmann-json3-dev \
-           libgtest-dev libgmock-dev
+           libgtest-dev libgmock-dev librandom123-dev
 TEST_PACKAGES = gfortran git pkg-config python3-dev python3-venv
 VENV = $(abspath $(BUILD))/venv
 
@@ -16,7 +16,7 @@ VENV = $(abspath $(BUILD))/venv
 .NOTPARALLEL:
 
 all: configure
-	cmake --build $(BUILD) --target roost_cli roost_c
+	cmake --build $(BUILD) --target roost_cli roost_c roost_adapters
 
 demo: packages all
 	$(BUILD)/roost demo

@@ -1,5 +1,7 @@
 # Eigen's adapter is a header, include/roost/eigen.hpp.
 
+add_custom_target(roost_adapters)
+
 # A shared library with Roost inside, which exports only what its sources mark.
 function(roost_adapter target name)
   add_library(${target} SHARED ${ARGN})
@@ -8,6 +10,7 @@ function(roost_adapter target name)
   target_compile_definitions(${target} PRIVATE ROOST_VERSION="${PROJECT_VERSION}")
   roost_compile_options(${target})
   roost_embed_libraries(${target})
+  add_dependencies(roost_adapters ${target})
   if(ROOST_INSTALL)
     install(TARGETS ${target})
   endif()

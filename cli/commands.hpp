@@ -42,6 +42,6 @@ int info(const CommonArgs& common, const std::string& path);
 int list_devices(const CommonArgs& common);
 
 /// The device that --device names.
-Device open_device(const CommonArgs& common);
+inline Device open_device(const CommonArgs& common) { return Device::named(common.device); }
 
 }  // namespace roost::cli

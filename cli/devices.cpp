@@ -1,25 +1,11 @@
 #include <fmt/format.h>
 
-#include <charconv>
 #include <nlohmann/json.hpp>
 
 #include "commands.hpp"
 #include "print.hpp"
 
 namespace roost::cli {
-
-Device open_device(const CommonArgs& common) {
-  const std::string& word = common.device;
-  if (word == "auto") return Device::best();
-  if (word == "cpu") return Device::cpu();
-  if (word == "cuda") return Device::cuda();
-  if (constexpr std::string_view prefix = "cuda:"; word.starts_with(prefix)) {
-    int index = -1;
-    const char* end = word.data() + word.size();
-    if (std::from_chars(word.data() + prefix.size(), end, index).ptr == end && index >= 0) return Device::cuda(index);
-  }
-  throw InputError(fmt::format("--device is '{}', but must be auto, cpu, cuda or cuda:N", word));
-}
 
 int list_devices(const CommonArgs& common) {
   const std::string chosen = open_device(common).name();

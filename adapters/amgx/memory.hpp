@@ -22,6 +22,7 @@ void unpin(void* memory);
 
 template <class T>
 std::vector<T> to_host(const T* items, std::size_t count) {
+  if (!is_on_gpu(items)) return {items, items + count};
   std::vector<T> result(count);
   copy(result.data(), items, count * sizeof(T));
   return result;

@@ -1,6 +1,5 @@
 // Gives a matrix its pattern and its values.
 #include <algorithm>
-#include <limits>
 
 #include "objects.hpp"
 
@@ -47,6 +46,16 @@ Matrix expand_blocks(const AMGX_matrix& shape) {
   return Matrix(coo(std::int64_t{shape.nodes} * size, row, column, std::vector<float>(count)), shape.place.device);
 }
 
+std::vector<int> narrowed(std::vector<int> columns) { return columns; }
+/// A column that does not fit stays out of range.
+std::vector<int> narrowed(const std::vector<std::int64_t>& columns) {
+  std::vector<int> narrow(columns.size());
+  std::ranges::transform(columns, narrow.begin(), [](std::int64_t j) {
+    return static_cast<int>(std::clamp<std::int64_t>(j, -1, max_matrix_size));
+  });
+  return narrow;
+}
+
 template <class Index>
 AMGX_RC upload(AMGX_matrix_handle matrix, int global_n, int n, int nnz, int block_x, int block_y, const int* row_start,
                const void* column, const void* values, const void* diagonal) {
@@ -61,14 +70,9 @@ AMGX_RC upload(AMGX_matrix_handle matrix, int global_n, int n, int nnz, int bloc
     }
     if (n < 0 || nnz < 0 || (nnz > 0 && column == nullptr))
       throw InputError("n or nnz is negative, or the columns are NULL");
-    const std::vector<Index> given = to_host(static_cast<const Index*>(column), nnz);
-    std::vector<int> narrow(nnz);
-    std::ranges::transform(given, narrow.begin(), [](Index j) {
-      return static_cast<int>(std::clamp<Index>(j, -1, std::numeric_limits<int>::max()));
-    });
     required(matrix, "the matrix")
-        .upload(block_x, to_host(&required(row_start, "the row starts"), n + std::size_t{1}), std::move(narrow), values,
-                diagonal);
+        .upload(block_x, to_host(&required(row_start, "the row starts"), n + std::size_t{1}),
+                narrowed(to_host(static_cast<const Index*>(column), nnz)), values, diagonal);
   });
 }
 

@@ -3,6 +3,7 @@
 #include <petsc/private/pcimpl.h>
 
 #include <algorithm>
+#include <array>
 #include <optional>
 #include <span>
 #include <string>
@@ -17,7 +18,7 @@
 namespace {
 
 struct State {
-  std::string device_name = "auto";
+  std::array<char, 32> device_name{"auto"};
   std::optional<roost::Device> device;
   std::optional<roost::Solver> solver;
   PetscBool solves = PETSC_FALSE;
@@ -84,7 +85,7 @@ PetscErrorCode start_solver(PC pc, const roost::SparseArrays& arrays) {
   }
   return guarded(pc, [&] {
     state.solver.reset();
-    if (!state.device) state.device = roost::Device::best();
+    if (!state.device) state.device = roost::Device::named(state.device_name.data());
     state.solver.emplace(roost::Matrix(arrays, *state.device), options);
   });
 }
@@ -191,6 +192,8 @@ PetscErrorCode set_from_options(PC pc, PetscOptionItems* PetscOptionsObject) {
                              &state.solves, nullptr));
   PetscCall(PetscOptionsReal("-pc_roost_tolerance", "The relative residual of a full solve", nullptr, state.tolerance,
                              &state.tolerance, nullptr));
+  PetscCall(PetscOptionsString("-pc_roost_device", "auto, cpu, cuda or cuda:N", nullptr, state.device_name.data(),
+                               state.device_name.data(), state.device_name.size(), nullptr));
   PetscOptionsHeadEnd();
   return 0;
 }

@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <memory>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace roost {
@@ -38,6 +39,8 @@ class Device {
   static Device cpu(const DeviceOptions& options = {});
   /// The GPU with this index. Throws DeviceError, with the reason, if it cannot be used.
   static Device cuda(int index = 0, const DeviceOptions& options = {});
+  /// By "auto" (the best), "cpu", "cuda" or "cuda:N". Throws InputError for any other name.
+  static Device named(std::string_view name, const DeviceOptions& options = {});
 
   /// The same CPU or GPU, with a stream, a pool and a `memory_limit` of its own.
   [[nodiscard]] Device another() const;

@@ -1,4 +1,3 @@
-#include <nanobind/stl/optional.h>
 #include <nanobind/stl/string.h>
 #include <nanobind/stl/tuple.h>
 #include <nanobind/stl/vector.h>
@@ -16,11 +15,9 @@ namespace {
 using namespace nb::literals;
 using GpuArray = nb::ndarray<nb::array_api>;
 
-Device open(std::optional<bool> gpu, int index, std::uintptr_t stream, std::size_t memory_limit) {
+Device open(const std::string& name, std::uintptr_t stream, std::size_t memory_limit) {
   // NOLINTNEXTLINE(performance-no-int-to-ptr): Python libraries give streams as integers.
-  const DeviceOptions options{reinterpret_cast<void*>(stream), memory_limit};
-  if (!gpu) return Device::best(options);
-  return *gpu ? Device::cuda(index, options) : Device::cpu(options);
+  return Device::named(name, {reinterpret_cast<void*>(stream), memory_limit});
 }
 
 #ifdef ROOST_PYTHON_CUDA
@@ -55,11 +52,11 @@ void bind_device(nb::module_& module) {
   nb::class_<Device>(module, "Device")
       .def(
           "__init__",
-          [](Device* self, std::optional<bool> gpu, int index, std::uintptr_t stream, nb::handle /*stream_owner*/,
+          [](Device* self, const std::string& name, std::uintptr_t stream, nb::handle /*stream_owner*/,
              std::size_t memory_limit) {
-            new (self) Device(without_gil([&] { return open(gpu, index, stream, memory_limit); }));
+            new (self) Device(without_gil([&] { return open(name, stream, memory_limit); }));
           },
-          "gpu"_a.none(), "index"_a, "stream"_a, "stream_owner"_a.none(), "memory_limit"_a, nb::keep_alive<1, 5>())
+          "name"_a, "stream"_a, "stream_owner"_a.none(), "memory_limit"_a, nb::keep_alive<1, 4>())
       .def("name", &Device::name)
       .def("trim", &Device::trim, nb::call_guard<WithoutGil>())
       .def("memory", [](const Device& device) {

@@ -1,6 +1,5 @@
 """Where data lives and work runs."""
 
-import re
 from typing import Any, NamedTuple
 
 from . import _core
@@ -37,14 +36,10 @@ class Device:
     """
 
     def __init__(self, name: str = "auto", *, stream: Any = None, memory_limit: int | None = None) -> None:
-        parts = re.fullmatch(r"auto|cpu|cuda(?::([0-9]{1,6}))?", str(name))
-        if not parts:
-            raise InputError(f"the device is {name!r}, but must be 'auto', 'cpu', 'cuda' or 'cuda:N'")
         if memory_limit is not None and memory_limit < 1:
             raise InputError(f"memory_limit is {memory_limit}, but must be a positive number of bytes")
-        gpu = {"auto": None, "cpu": False}.get(parts[0], True)
         self._stream = _stream_handle(stream)
-        self._core = _core.Device(gpu, int(parts[1] or 0), self._stream, stream, int(memory_limit or 0))
+        self._core = _core.Device(str(name), self._stream, stream, int(memory_limit or 0))
         self._name = self._core.name()
 
     @property

@@ -1,5 +1,7 @@
 #include "roost/device.hpp"
 
+#include <charconv>
+
 #include "roost/error.hpp"
 #include "runtime/callers_kernels.hpp"
 #include "runtime/context.hpp"
@@ -36,6 +38,18 @@ Device Device::best(const DeviceOptions& options) {
     if (gpus[index].usable) return cuda(static_cast<int>(index), options);
   }
   return cpu(options);
+}
+
+Device Device::named(std::string_view name, const DeviceOptions& options) {
+  if (name == "auto") return best(options);
+  if (name == "cpu") return cpu(options);
+  if (name == "cuda") return cuda(0, options);
+  if (constexpr std::string_view prefix = "cuda:"; name.starts_with(prefix)) {
+    int index = -1;
+    const char* end = name.data() + name.size();
+    if (std::from_chars(name.data() + prefix.size(), end, index).ptr == end && index >= 0) return cuda(index, options);
+  }
+  throw InputError("the device is '" + std::string(name) + "', but must be auto, cpu, cuda or cuda:N");
 }
 
 Device Device::another() const {

@@ -83,5 +83,10 @@ def test_elasticity_takes_its_near_null_space_or_coordinates(tutorial, hint):
     assert "6 near-null vectors" in output and max(iterations(output)) <= 15
 
 
+def test_errors_name_their_cause(tutorial):
+    assert "'tpu'" in tutorial("ksp/ksp/tutorials/ex2", "-pc_type roost -pc_roost_device tpu", succeeds=False)
+    assert "-sub_pc_type roost" in tutorial("ksp/ksp/tutorials/ex2", "-pc_type roost", ranks=2, succeeds=False)
+
+
 def test_a_null_space(tutorial):
     assert iterations(tutorial("ksp/ksp/tutorials/ex50", "-da_refine 3 -pc_type roost -ksp_converged_reason"))[0] <= 10

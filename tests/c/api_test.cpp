@@ -89,6 +89,22 @@ TEST_P(CApi, SolvesSeveralTransposedSystemsFromAGuess) {
   }
 }
 
+TEST_P(CApi, FixesUnknownsAndTakesOptions) {
+  const Doubles constant(3, 1);
+  roost_solver_options options{.tolerance = 1e-12, .near_null = constant.data(), .near_null_count = 7};
+  roost_solver* other = nullptr;
+  EXPECT_EQ(roost_solver_create_general(A, &options, &other), ROOST_BAD_INPUT);
+  options.near_null_count = 1;
+  ASSERT_EQ(roost_solver_create_general(A, &options, &other), ROOST_OK);
+  const int index = 1;
+  const double value = 7;
+  EXPECT_EQ(roost_solver_fix(other, 1, &index, &value), ROOST_OK);
+  EXPECT_EQ(roost_solve(other, b.data(), x.data(), nullptr), ROOST_OK);
+  roost_solver_destroy(other);
+  dense.row(1) << 0, 1, 0;
+  EXPECT_THAT(x, Pointwise(DoubleNear(1e-10), solved(dense, Doubles{b[0], value, b[2]}.data())));
+}
+
 TEST_P(CApi, ThePreconditionerIsNearTheInverse) {
   ASSERT_EQ(roost_precondition(solver, b.data(), x.data()), ROOST_OK);
   EXPECT_THAT(x, Pointwise(DoubleNear(0.1), solved(dense, b.data())));

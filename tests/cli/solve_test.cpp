@@ -105,6 +105,22 @@ TEST_P(SolveCommand, ChangesAccumulateAndGiveAColumnPerSolveAndRightHandSide) {
 
 TEST_P(SolveCommand, Transposed) { expect_x({upper(), "--transpose"}, 2, {0.5, 0.125}); }
 
+TEST_P(SolveCommand, ProjectsBOnRequest) {
+  const std::string floating = real_file("A.mtx", "2 2 4\n1 1 1\n1 2 -1\n2 1 -1\n2 2 1\n");
+  const std::string b = scratch.write("b.txt", "3\n1\n");
+  EXPECT_TRUE(mentions(solve({floating, b}).err, {"no_solution", "sums to 4"}));
+  expect_x({floating, b, "--project-rhs"}, 2, {0.5, -0.5});
+}
+
+TEST_P(SolveCommand, TakesCoordinatesOrNearNullVectors) {
+  const std::string A = real_file("A.mtx", "4 4 5\n1 1 2\n1 3 1\n2 2 4\n3 3 1\n4 4 8\n");
+  const Doubles x{0, 0.25, 1, 0.125};
+  expect_x({A, "--coordinates", scratch.write("nodes.csv", "Nodes\nid;X;Y\n1;0;0,5\n2;1;0\n")}, 4, x);
+  expect_x({A, "--near-null", scratch.write("modes.txt", "1 0\n0 1\n1 0\n0 1\n"), "--unknowns-per-node", "2"}, 4, x);
+  EXPECT_TRUE(is_bad_input(solve({A, "--coordinates", scratch.write("three.txt", "0 0 0\n1 0 0\n")}),
+                           {"three.txt", "4 in all"}));
+}
+
 TEST_P(SolveCommand, ComplexSystems) {
   const std::string A =
       scratch.write("C.mtx", market("coordinate complex general", "2 2 3\n1 1 0 2\n1 2 1 0\n2 2 1 1\n"));

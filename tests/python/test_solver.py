@@ -9,6 +9,7 @@ import numpy as np
 import pytest
 import roost
 import scipy.sparse
+import scipy.sparse.csgraph
 import scipy.sparse.linalg
 from numpy.testing import assert_allclose
 from scipy.sparse.linalg import spsolve
@@ -173,3 +174,50 @@ def test_one_call_takes_a_dense_matrix_and_a_sparse_b(plate, device):
     inverse = roost.solve(dense, scipy.sparse.eye_array(9, format="csc"), device)
     assert inverse.format == "csc"
     assert_allclose(inverse.toarray(), np.linalg.inv(dense), atol=1e-7)
+
+
+def test_fixed_unknowns(plate, device):
+    A, b, held = plate(20), np.ones(400), np.arange(0, 400, 21)
+    solver = roost.Solver(A, device)
+    solver.fix(held, 2.5)
+    replaced = A.tolil()
+    replaced[held] = 0
+    replaced[held, held] = 1
+    assert_solves(solver.solve(b), replaced, np.where(np.isin(np.arange(400), held), 2.5, b))
+    solver.fix([])
+    assert_solves(solver.solve(b), A, b)
+
+
+def test_a_graph_laplacian_has_the_least_squares_solution_on_request(device, rng):
+    links = scipy.sparse.random_array((60, 60), density=0.015, rng=rng)
+    L, b = scipy.sparse.csr_array(scipy.sparse.csgraph.laplacian(links + links.T)), rng.random(60)
+    with pytest.raises(roost.SolveError, match="no_solution"):
+        roost.solve(L, b, device)
+    solver = roost.Solver(L, device, project_rhs=True, tolerance=1e-12)
+    assert_allclose(solver.solve(b), np.linalg.pinv(L.toarray()) @ b, atol=1e-8)
+    assert solver.plan().floating_pieces == scipy.sparse.csgraph.connected_components(links)[0]
+
+
+def test_elasticity_on_tetrahedra(device):
+    skfem = pytest.importorskip("skfem")
+    elasticity = pytest.importorskip("skfem.models.elasticity")
+    mesh = skfem.MeshTet.init_tensor(np.linspace(0, 10, 41), *2 * [np.linspace(0, 1, 5)])
+    K = skfem.asm(elasticity.linear_elasticity(), skfem.Basis(mesh, skfem.ElementVector(skfem.ElementTetP1())))
+    held = np.repeat(mesh.p[0] == 0, 3)
+    solver = roost.Solver(K, device, coordinates=mesh.p.T)
+    solver.fix(np.flatnonzero(held))
+    x = solver.solve(np.ones(K.shape[0]))
+    assert_solves(x[~held], K[~held][:, ~held], np.ones(np.count_nonzero(~held)))
+    assert solver.report.iterations <= 25 and solver.plan().near_null_vectors == 6
+    with pytest.raises(roost.InputError, match="a row for each node"):
+        roost.Solver(K, device, coordinates=mesh.p)
+
+
+def test_ctrl_c_stops_a_factorisation(device):
+    line = scipy.sparse.diags_array([-1.5, 2.5, -1.0], offsets=[-1, 0, 1], shape=(27, 27))
+    solver = roost.Solver(scipy.sparse.kronsum(scipy.sparse.kronsum(line, line), line), device, method="direct")
+    held = solver.matrix.device.memory().held
+    threading.Timer(0.1, os.kill, (os.getpid(), signal.SIGINT)).start()
+    with pytest.raises(KeyboardInterrupt):
+        solver.solve(np.ones(27**3))
+    assert solver.matrix.device.memory().held == held  # a finished solve would keep its answer

@@ -123,6 +123,22 @@ TEST_P(SolveCall, AnIterationLimitFailsAndKeepsTheIterate) {
   EXPECT_LT(solver.solve(b, x, {.tolerance = 1e-3}).iterations, solve_and_check(device(), A, b).iterations);
 }
 
+TEST_P(SolveCall, AnAbsoluteToleranceHoldsForEachColumn) {
+  const Sparse A = grounded_grid(40);
+  Vector b = random_vector(4800);
+  for (int i = 0; i < 1600; ++i) b[i] *= 1e4;
+  Vector x(b.size());
+  Solver solver(Matrix(arrays_of(A), device()));
+  solver.solve(b, x, {.absolute_tolerance = 1e-3});
+  for (std::ptrdiff_t first = 0; first < 4800; first += 1600) {
+    const Vector own_b(b.begin() + first, b.begin() + first + 1600);
+    const Vector own_x(x.begin() + first, x.begin() + first + 1600);
+    const double norm = solver.matrix().residual_norms(own_b, own_x)[0].l2;
+    EXPECT_NEAR(norm, distance(times(A, own_x), own_b) * Eigen::VectorXd::Map(own_b.data(), 1600).norm(), 1e-9);
+    EXPECT_TRUE(norm <= 1e-3 && norm > 1e-5) << norm;
+  }
+}
+
 TEST_P(SolveCall, ProgressCanCancel) {
   const Sparse A = grounded_grid(60);
   int calls = 0;

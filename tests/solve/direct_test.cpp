@@ -21,6 +21,15 @@ TEST_P(Direct, ASaddlePointSystem) {
   EXPECT_EQ(name(solve_and_check(device(), A, random_vector(A.rows())).method), "direct");
 }
 
+TEST_P(Direct, ItsPreconditionerIsTheInverse) {
+  const Sparse A = to_sparse(workloads::Workload(workloads::Kind::flow3d, 6));
+  const Vector r = random_vector(A.rows());
+  Vector z(r.size());
+  Solver solver(Matrix(arrays_of(A), device()), {.method = Method::direct});
+  solver.precondition(r, z, true);
+  EXPECT_TRUE(solves(A.transpose(), z, r, 1e-13));
+}
+
 TEST_P(Direct, OldFactorsServeWhileThatIsCheaper) {
   Sparse A = to_sparse(workloads::Workload(workloads::Kind::flow3d, 14));
   const Vector b = random_vector(A.rows());
