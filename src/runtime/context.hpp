@@ -99,5 +99,5 @@ std::vector<DeviceInfo> describe();
 #ifdef ROOST_HAS_CUDA
 #define ROOST_DISPATCH(context, call) ((context).is_gpu() ? roost::detail::gpu::call : roost::detail::cpu::call)
 #else
-#define ROOST_DISPATCH(context, call) (roost::detail::cpu::call)
+#define ROOST_DISPATCH(context, call) (static_cast<void>(context), roost::detail::cpu::call)
 #endif
