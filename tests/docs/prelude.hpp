@@ -2,9 +2,11 @@
 #pragma once
 
 #include <cstdio>
+#include <fstream>
 #include <iostream>
 #include <roost/io.hpp>
 #include <roost/roost.hpp>
+#include <roost/table.hpp>
 #include <vector>
 
 inline const roost::HostCsr sample = roost::io::to_matrix(roost::io::read_matrix("A.mtx")).to_csr();
