@@ -18,6 +18,8 @@ namespace {
 /// The columns that the header calls x, y and z, or else all that have no other use.
 std::vector<int> default_columns(const io::TableFile& file, const std::string& path, const std::vector<int>& taken,
                                  bool& guessed) {
+  if (file.width() > 10000)
+    ask_for_columns(path, fmt::format("it has {} columns, but each point must be a row", file.width()));
   std::vector<int> rest(file.width());
   std::iota(rest.begin(), rest.end(), 0);
   for (const int column : taken) std::erase(rest, column);
@@ -30,6 +32,7 @@ std::vector<int> default_columns(const io::TableFile& file, const std::string& p
   }
   if (named.size() >= 2) {
     std::vector<std::string> unused;
+    unused.reserve(rest.size());
     for (const int column : rest) unused.push_back(column < std::ssize(names) ? names[column] : "");
     if (!rest.empty())
       print_note(fmt::format("{}: the columns {} are not used; see --columns, --group and --weights", path, unused));

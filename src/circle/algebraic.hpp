@@ -59,9 +59,9 @@ ROOST_KERNEL Cloud<D> cloud_of(const typename Moments<D>::Tally& sums, const Vec
   };
   if (cloud.count < 0) return failing(CircleStatus::bad_weight);
   if (cloud.count == 0) return failing(CircleStatus::too_few_points);
-  if (!(sums[M::fourth] + cloud.weight <= huge)) return failing(CircleStatus::not_finite);
+  if (!(sums[M::fourth] + cloud.weight <= 1e300)) return failing(CircleStatus::not_finite);
 
-  const double share = 1 / cloud.weight;
+  const double share = inverse(cloud.weight);
   const Vector<D> mean = Vector<D>::each([&](int i) { return share * sums[M::first + i]; });
   Vector<D> covariance[D], pull;  // the second is covariance × mean
   double mean_square = 0, spread = 0;
@@ -151,7 +151,7 @@ ROOST_KERNEL bool describe(const Arc<D>& arc, const Cloud<D>& cloud, const Vecto
     return false;
   }
   const Vector<D> center = origin + arc.center(), normal = arc.normal();
-  circle.radius = 1 / arc.curvature;
+  circle.radius = inverse(arc.curvature);
   circle.points = static_cast<std::int64_t>(cloud.count);
   circle.normal[2] = 1;
   double largest = 0;

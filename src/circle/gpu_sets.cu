@@ -82,6 +82,21 @@ class TeamSet {
   int whole_, size_, threads_;
 };
 
+/// Neighbouring threads store neighbouring parts, which memory takes in fewer pieces than one thread's stores.
+__device__ __forceinline__ void store_together(const CircleFit& fit, CircleFit* out, int lane, int threads) {
+  constexpr int count = sizeof(CircleFit) / sizeof(Vector<2>);
+  const auto parts = same_bits<Vec<Vector<2>, count>>(fit);
+  for (int k = lane; k < count; k += threads) {
+    Vector<2> part = parts[0];
+    // An index that varies would move the parts out of registers.
+    ROOST_UNROLL
+    for (int j = 1; j < count; ++j) {
+      if (j == k) part = parts[j];
+    }
+    reinterpret_cast<Vector<2>*>(out)[k] = part;
+  }
+}
+
 struct Teams {
   int count, threads;
   int longest;                      // sets past this, and bad ones, are left, and the mailbox says so
@@ -103,7 +118,7 @@ __global__ void __launch_bounds__(block_size, Methods == Scope::one_pass ? 3 : 2
   }
   TeamSet<D, Methods> set(batch.points, stretch, teams.threads);
   const CircleFit fit = fit_set<D, Methods>(set, batch.goal);
-  if (lane == 0) batch.out[index] = fit;
+  store_together(fit, batch.out + index, lane, teams.threads);
   for (int k = lane; Methods == Scope::all && batch.outliers && k < stretch.size; k += teams.threads) {
     const std::int64_t i = stretch.first + k;
     batch.outliers[i] = fit.status == CircleStatus::ok && is_outlier(batch.points, i, set.sight.gate);

@@ -76,7 +76,7 @@ template <int D>
 struct Arc : Frame<D> {
   double curvature;
 
-  [[nodiscard]] ROOST_INLINE Vector<D> center() const { return this->base + 1 / curvature * this->v; }
+  [[nodiscard]] ROOST_INLINE Vector<D> center() const { return this->base + inverse(curvature) * this->v; }
 };
 
 /// The normal equations of the distances d to an arc, and the extremes of d and of the heights above its plane.
