@@ -108,6 +108,19 @@ Kind kind_of(std::string_view line, const Body& body) {
   return Kind::header;
 }
 
+// Whether what reads as a title or a header could as well be a row with a bad value: "about 12.5", or "ash," in a table
+// with labels.
+bool may_be_spoilt_row(std::string_view line, Kind kind, const Body& body, bool under_header, bool directly_under) {
+  const bool has_fraction = body.numeric.size() == 1 && line.find('.') != std::string_view::npos;
+  if ((under_header || has_fraction) && Split(line, blanks).numbers > 0) return true;
+  const Split split(line, body.separator);
+  if (!directly_under && (kind == Kind::header || split.with_empty != body.with_empty)) return false;
+  for (std::size_t j = 0; j < std::min(split.cells.size(), body.numeric.size()); ++j) {
+    if (!body.numeric[j] && split.cells[j].find_first_not_of("-[]()") != std::string_view::npos) return true;
+  }
+  return false;
+}
+
 // Names may have spaces in them, or stand in a comment, so a header need not share the rows' separator.
 void note_header(std::string_view line, const Body& body, TextLayout& layout) {
   if (is_comment(line)) line.remove_prefix(std::min(line.find_first_not_of("#% \t"), line.size()));
@@ -143,9 +156,8 @@ TextLayout find_layout(InputFile& input) {
   for (std::size_t k = 0; k < lines.size(); ++k) {
     const std::string& line = lines[k].text;
     Kind kind = is_comment(line) ? Kind::title : kind_of(line, body);
-    // Under a header, or with a fraction above a single column, "about 12.5" is a spoilt row rather than a title.
-    const bool is_suspect = under_header || (layout.width == 1 && line.find('.') != std::string::npos);
-    if (kind <= Kind::header && is_suspect && !is_comment(line) && Split(line, blanks).numbers > 0)
+    const bool directly_under = under_header && lines[k].number == lines[k - 1].number + 1;
+    if (kind <= Kind::header && !is_comment(line) && may_be_spoilt_row(line, kind, body, under_header, directly_under))
       kind = Kind::setting;
     const bool unbroken = first_row == k;
     if (kind == Kind::count && unbroken && !layout.count && !(under_header && layout.width == 1)) {

@@ -48,6 +48,11 @@ TEST_F(Tables, NoRowIsDroppedInSilence) {
   EXPECT_TRUE(bad("level\nabout 12\n2\n3\n", {"line 2", "'about'"}));
   EXPECT_TRUE(bad("about 1.5\n2\n3\n", {"line 1", "'about'"}));
   EXPECT_TRUE(bad("level\n\"\"\n2\n3\n", {"line 2", "missing"}));
+  for (const char* first : {"ash,", "ash", "ash,heavy"}) {
+    EXPECT_TRUE(bad(std::string("name,weight\n") + first + "\nbeech,0\ncedar,2.5\n", {"line 2"}, {.columns = {1}}));
+  }
+  EXPECT_TRUE(bad("ash,\nbeech,0\ncedar,2.5\n", {"line 1"}, {.columns = {1}}));
+  EXPECT_EQ(read("Trees,\nname,weight\n-,kg\nbeech,0\ncedar,2.5\n", {.columns = {1}}).rows, 2);
   EXPECT_TRUE(bad("1.5kg\n2\n3\n", {"line 1", "'1.5kg'"}));
   EXPECT_TRUE(bad("4\n1 2\n3 4\n5 6\n", {"line 1", "4 rows", "3 follow"}));
   EXPECT_TRUE(bad("1\t2\t3\n4\t\t6\n", {"line 2", "missing"}));
