@@ -23,6 +23,7 @@ if(PROJECT_IS_TOP_LEVEL)
   # Programs lie side by side and look for shared libraries there too, so that they can be copied to another machine.
   set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
   set(CMAKE_BUILD_RPATH $ORIGIN)
+  set(CMAKE_INSTALL_RPATH $ORIGIN $ORIGIN/../lib $ORIGIN/../lib64)
 endif()
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)

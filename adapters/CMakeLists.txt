@@ -27,6 +27,12 @@ if(ROOST_HAS_CUDA)
   target_link_libraries(roost_amgx PRIVATE CUDA::cudart_static)
 endif()
 
+if(MPI_FOUND)
+  roost_adapter(roost_mpi roost_mpi mpi/plugin.cpp)
+  target_include_directories(roost_mpi PRIVATE ${PROJECT_SOURCE_DIR}/include)
+  target_link_libraries(roost_mpi PRIVATE MPI::MPI_CXX)
+endif()
+
 if(TARGET roost_find_petsc)
   roost_adapter(roost_petsc roost_petsc petsc/preconditioner.cpp)
   target_link_libraries(roost_petsc PRIVATE roost roost_find_petsc)

@@ -12,6 +12,8 @@ using Json = nlohmann::ordered_json;
 void print_line(std::string_view line);
 void print_json(const Json& object);
 
+/// From now on, these print nothing.
+void print_nothing();
 void print_note(std::string_view note);
 
 }  // namespace roost::cli

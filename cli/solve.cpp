@@ -7,6 +7,7 @@
 
 #include "print.hpp"
 #include "roost/table.hpp"
+#include "share.hpp"
 #include "solve_series.hpp"
 
 namespace roost::cli {
@@ -91,23 +92,39 @@ std::string short_name(const std::string& path) { return fs::path(path).filename
 int solve(const CommonArgs& common, const SeriesArgs& series_args, const SolveArgs& args) {
   check_files(series_args, args);
   io::MatrixHeader header;
-  Matrix matrix = load_matrix(args.matrix, open_device(common), header);
+  Share share(common);
+  // Each of several processes reads the files, keeps the whole on its host, and solves with its share.
+  Matrix whole = load_matrix(args.matrix, share.is_spread() ? Device::cpu() : share.device(), header);
+  Matrix matrix = whole;
+  if (share.is_spread()) {
+    const HostCsr rows = whole.to_csr();
+    matrix = share.take(rows.row_start, rows.column, rows.value);
+  }
   const io::RealForm form(header, load_rhs(args.rhs, header.rows), series_args.transpose);
   SolveSeries series = make_series(matrix, common, series_args, args);
 
   std::vector<double> x;  // every solve's, if they are to be written
   const auto solve_once = [&](const std::string& cause) {
     x.resize((args.output ? x.size() : 0) + form.rhs().size());
-    series.solve(form.rhs(), std::span(x).last(form.rhs().size()), short_name(cause));
+    const std::span answer = std::span(x).last(form.rhs().size());
+    if (!share.is_spread()) return series.solve(form.rhs(), answer, short_name(cause));
+    std::vector<double> own = share.own(form.rhs());
+    series.solve(own, own, short_name(cause));
+    share.gather(own, answer);
   };
   solve_once(args.matrix);
   for (const std::string& update : args.updates) {
-    with_status("reading " + update, [&] { io::apply_changes(matrix, header, io::read_matrix(update)); });
+    with_status("reading " + update, [&] { io::apply_changes(whole, header, io::read_matrix(update)); });
+    if (share.is_spread()) {
+      const HostCsr rows = whole.to_csr();
+      matrix.assign(std::span(rows.value).subspan(share.positions().first, share.positions().length));
+    }
     solve_once(update);
   }
 
-  if (args.output) with_status("writing " + *args.output, [&] { io::write_vectors(*args.output, form.solutions(x)); });
-  const int status = series.finish(short_name(args.matrix));
+  if (args.output && share.is_first())
+    with_status("writing " + *args.output, [&] { io::write_vectors(*args.output, form.solutions(x)); });
+  const int status = series.finish(short_name(args.matrix), share.is_first());
   if (args.output && status != exit_done) {
     print_note(fmt::format("where a solve failed, {} holds only the best x found", *args.output));
   }

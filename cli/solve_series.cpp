@@ -75,8 +75,8 @@ void SolveSeries::print(const Report& report, const std::string& label) {
   if (!report.ok()) print_note(fmt::format("{}: {}: {}", label, name(report.status), report.message));
 }
 
-int SolveSeries::finish(const std::string& title) const {
-  if (args_.plot) io::write_history_plot(*args_.plot, title, histories_);
+int SolveSeries::finish(const std::string& title, bool writes) const {
+  if (args_.plot && writes) io::write_history_plot(*args_.plot, title, histories_);
   return all_solved_ ? exit_done : exit_no_answer;
 }
 

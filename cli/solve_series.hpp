@@ -19,8 +19,8 @@ class SolveSeries {
 
   /// `label` names this solve in the plot and in messages.
   void solve(Values b, Output x, const std::string& label);
-  /// Draws the plot, if one was asked for, and returns the exit status.
-  [[nodiscard]] int finish(const std::string& title) const;
+  /// Draws the plot, if one was asked for and this process `writes`, and returns the exit status.
+  [[nodiscard]] int finish(const std::string& title, bool writes) const;
 
  private:
   [[nodiscard]] SolverOptions solver_options();

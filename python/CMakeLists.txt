@@ -18,11 +18,20 @@ if(ROOST_HAS_CUDA)
   target_link_libraries(roost_python PRIVATE CUDA::cudart_static)
 endif()
 
+if(TARGET roost_mpi)
+  set_property(TARGET roost_python APPEND PROPERTY BUILD_RPATH $ORIGIN/../..)
+  add_dependencies(roost_python roost_mpi)
+endif()
+
 nanobind_add_stub(roost_python_stub MODULE _core OUTPUT ${package}/_core.pyi PYTHON_PATH ${package}
                   DEPENDS roost_python)
 
 if(SKBUILD)
   install(TARGETS roost_python DESTINATION roost COMPONENT python)
+  if(TARGET roost_mpi)
+    install(TARGETS roost_mpi DESTINATION roost COMPONENT python)
+    set_property(TARGET roost_cli APPEND PROPERTY INSTALL_RPATH $ORIGIN/../lib/python${Python_VERSION_MAJOR}.${Python_VERSION_MINOR}/site-packages/roost)
+  endif()
   install(FILES ${package}/_core.pyi DESTINATION roost COMPONENT python)
   install(TARGETS roost_cli DESTINATION ${SKBUILD_SCRIPTS_DIR} COMPONENT python)
 endif()

@@ -32,6 +32,6 @@ function(roost_sources)
   endif()
 endfunction()
 
-foreach(folder runtime sparse multigrid nodal solve sample circle compare records logic)
+foreach(folder runtime sparse ranks multigrid nodal solve sample circle compare records logic)
   add_subdirectory(${folder})
 endforeach()

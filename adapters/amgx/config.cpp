@@ -13,6 +13,22 @@ namespace {
 
 [[noreturn]] void refuse(const std::string& message) { throw Refusal(AMGX_RC_BAD_CONFIGURATION, message); }
 
+/// Roost does not know all of AmgX's names, but a slip in one that it uses would change the result in silence.
+void refuse_slips(const std::string& name) {
+  constexpr std::array<std::string_view, 8> used{"convergence",     "tolerance",        "alt_rel_tolerance",
+                                                 "max_iters",       "monitor_residual", "store_res_history",
+                                                 "use_scalar_norm", "block_format"};
+  const auto alike = [](unsigned char a, unsigned char b) { return std::tolower(a) == b; };
+  for (const std::string_view known : used) {
+    const auto head = std::ranges::mismatch(name, known, alike).in2 - known.begin();
+    const auto tail =
+        std::mismatch(name.rbegin(), name.rend(), known.rbegin(), known.rend(), alike).second - known.rbegin();
+    if (name != known && head + tail + 1 >= std::max(std::ssize(name), std::ssize(known))) {
+      refuse(fmt::format("there is no option '{}'; there is '{}'", name, known));
+    }
+  }
+}
+
 void add_object(Config& config, const nlohmann::json& object, const std::string& scope) {
   for (const auto& [name, value] : object.items()) {
     if (value.is_object()) {
@@ -75,6 +91,7 @@ void Config::add(std::string_view text) {
 
 void Config::set(const std::string& scope, const std::string& name, const std::string& value,
                  const std::string& opens) {
+  refuse_slips(name);
   settings_[{scope, name}] = {value, opens};
 }
 

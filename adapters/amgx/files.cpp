@@ -114,13 +114,13 @@ void upload_blocks(AMGX_matrix& matrix, const HostCsr& A, int size, const std::v
   }
   in_precision(values, matrix.place.single_matrix, [&](Values all) {
     const char* data = static_cast<const char*>(all.data());
-    matrix.upload(size, std::move(start), std::move(column), data,
+    matrix.upload(nullptr, size, std::move(start), std::move(column), data,
                   diagonal.empty() ? nullptr : data + count * all.item_bytes());
   });
 }
 
 void write_file(const std::string& path, const AMGX_matrix& matrix, const AMGX_vector* b, const AMGX_vector* x) {
-  const HostCsr A = matrix.uploaded().to_csr();
+  const HostCsr A = matrix.whole();
   const int size = matrix.block;
   const auto has = [](const AMGX_vector* vector) { return vector != nullptr && vector->size() > 0; };
   std::ofstream file(path);

@@ -12,6 +12,12 @@ Matrix& AMGX_matrix::uploaded() const {
   return *matrix;
 }
 
+HostCsr AMGX_matrix::whole() const {
+  if (uploaded().rows() != matrix->cols())
+    throw Refusal(AMGX_RC_NOT_IMPLEMENTED, "this call needs a matrix on one rank");
+  return matrix->to_csr();
+}
+
 void AMGX_matrix::check_place(const AMGX_vector& vector) const {
   if (vector.place.device.name() == place.device.name()) return;
   throw Refusal(AMGX_RC_BAD_MODE, fmt::format("the matrix is on {}, but a vector is on {}", place.device.name(),
@@ -66,7 +72,7 @@ AMGX_RC AMGX_matrix_vector_multiply(AMGX_matrix_handle matrix, AMGX_vector_handl
 
 AMGX_RC AMGX_matrix_check_symmetry(AMGX_matrix_handle matrix, int* structurally_symmetric, int* symmetric) {
   return guarded([&] {
-    const HostCsr A = required(matrix, "the matrix").uploaded().to_csr();
+    const HostCsr A = required(matrix, "the matrix").whole();
     const HostCsr mirror = Matrix(csc(A.rows, A.row_start, A.column, A.value), Device::cpu()).to_csr();
     const bool same_pattern = A.row_start == mirror.row_start && A.column == mirror.column;
     required(structurally_symmetric, "structurally_symmetric") = same_pattern ? 1 : 0;
@@ -76,7 +82,7 @@ AMGX_RC AMGX_matrix_check_symmetry(AMGX_matrix_handle matrix, int* structurally_
 
 AMGX_RC AMGX_matrix_check_diag_dominant(AMGX_matrix_handle matrix, int* dominant) {
   return guarded([&] {
-    const HostCsr A = required(matrix, "the matrix").uploaded().to_csr();
+    const HostCsr A = required(matrix, "the matrix").whole();
     required(dominant, "dominant") = 1;
     for (int i = 0; i < A.rows; ++i) {
       double diagonal = 0;

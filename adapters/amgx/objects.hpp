@@ -7,6 +7,7 @@
 #include "config.hpp"
 #include "memory.hpp"
 #include "roost/matrix.hpp"
+#include "roost/ranks.hpp"
 
 namespace roost::amgx {
 
@@ -15,6 +16,7 @@ struct Place {
   Device device;
   bool single_vectors, single_matrix;
   Config config;
+  std::optional<Ranks> ranks;  ///< if the resources have a communicator of several
 };
 
 /// `count` floats or doubles, as Values or Output.
@@ -38,6 +40,7 @@ void in_precision(const std::vector<double>& values, bool single, F f) {
 struct AMGX_resources {
   roost::amgx::Config config;
   int gpu_index = 0;
+  std::optional<roost::Ranks> ranks;
   /// Opened when a mode first asks for it.
   std::optional<roost::Device> cpu, gpu;
 
@@ -71,8 +74,10 @@ struct AMGX_matrix {
   std::vector<double> coordinates;
 
   [[nodiscard]] roost::Matrix& uploaded() const;
-  void upload(int size, std::vector<int> new_start, std::vector<int> new_column, const void* values,
-              const void* diagonal);
+  [[nodiscard]] roost::HostCsr whole() const;
+  /// With `ranks`, the columns are global.
+  void upload(const roost::Ranks* ranks, int size, std::vector<int> new_start, std::vector<int> new_column,
+              const void* values, const void* diagonal);
   void replace(const void* values, const void* diagonal) const;
   /// Throws unless the vector is where this matrix is.
   void check_place(const AMGX_vector& vector) const;

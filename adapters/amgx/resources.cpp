@@ -15,14 +15,21 @@ Place AMGX_resources::place(AMGX_Mode mode) {
     throw DeviceError(fmt::format("{}; a host mode such as AMGX_mode_hDDI works on the CPU", error.what()));
   }
   if (!on_gpu && !cpu) cpu = Device::cpu();
-  return {on_gpu ? *gpu : *cpu, host_mode == AMGX_mode_hFFI, host_mode != AMGX_mode_hDDI, config};
+  return {on_gpu ? *gpu : *cpu, host_mode == AMGX_mode_hFFI, host_mode != AMGX_mode_hDDI, config, ranks};
 }
 
-AMGX_RC AMGX_resources_create(AMGX_resources_handle* resources, AMGX_config_handle config, void* /*communicator*/,
+AMGX_RC AMGX_resources_create(AMGX_resources_handle* resources, AMGX_config_handle config, void* communicator,
                               int device_count, const int* devices) {
   return create(resources, [&] {
     if (device_count > 1) throw Refusal(AMGX_RC_NOT_IMPLEMENTED, "a process can use one GPU for a matrix, not several");
-    return AMGX_resources{required(config, "the configuration"), device_count == 1 ? required(devices, "devices") : 0};
+    AMGX_resources made{required(config, "the configuration"), device_count == 1 ? required(devices, "devices") : 0};
+    try {
+      if (communicator != nullptr) made.ranks = Ranks::load_mpi(communicator);
+    } catch (const DeviceError& error) {
+      say(fmt::format("{}. A matrix must lie on one rank", error.what()));
+    }
+    if (made.ranks && made.ranks->size() == 1) made.ranks.reset();
+    return made;
   });
 }
 

@@ -18,6 +18,11 @@ double length_of(const std::vector<Norms>& norms) {
   return length;
 }
 
+/// They cannot be used across ranks.
+std::span<const double> coordinates_of(const AMGX_matrix& given) {
+  return given.place.ranks ? std::span<const double>() : given.coordinates;
+}
+
 }  // namespace
 
 struct AMGX_solver {
@@ -38,8 +43,9 @@ struct AMGX_solver {
       solver.reset();
       matrix.reset();
       solver.emplace(A, SolverOptions{.throw_on_failure = false,
-                                      .unknowns_per_node = given.coordinates.empty() ? 0 : given.block,
-                                      .coordinates = given.coordinates});
+                                      .project_rhs = true,
+                                      .unknowns_per_node = coordinates_of(given).empty() ? 0 : given.block,
+                                      .coordinates = coordinates_of(given)});
       matrix = given.matrix;
       block = given.block;
       coordinates = given.coordinates;
@@ -105,7 +111,7 @@ struct AMGX_solver {
         say(report.message);
         return report.status == Status::no_solution ? AMGX_SOLVE_FAILED : AMGX_SOLVE_NOT_CONVERGED;
       }
-      // Rounding, to doubles or to floats, leaves nothing more to gain.
+      // Rounding, to doubles or to floats, leaves nothing more to gain; nor does a b that had to be projected.
       if (report.status == Status::rounding_limit || (report.ok() && length_of(now) > 2 * report.residual * of_b)) {
         return rule.is_monitored && rule.fall_needed(now, start) < 1 ? AMGX_SOLVE_NOT_CONVERGED : AMGX_SOLVE_SUCCESS;
       }

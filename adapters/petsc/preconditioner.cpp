@@ -9,6 +9,8 @@
 #include <string>
 #include <vector>
 
+#include "roost/mpi.h"
+#include "roost/ranks.hpp"
 #include "roost/solver.hpp"
 
 #if defined(PETSC_USE_COMPLEX) || !(defined(PETSC_USE_REAL_DOUBLE) || defined(PETSC_USE_REAL_SINGLE))
@@ -19,6 +21,7 @@ namespace {
 
 struct State {
   std::array<char, 32> device_name{"auto"};
+  std::optional<roost::Ranks> ranks;
   std::optional<roost::Device> device;
   std::optional<roost::Solver> solver;
   PetscBool solves = PETSC_FALSE;
@@ -75,7 +78,9 @@ PetscErrorCode start_solver(PC pc, const roost::SparseArrays& arrays) {
   PetscCall(append_vectors(near_null != nullptr ? near_null : null, rows, vectors));
 
   roost::SolverOptions options{.tolerance = state.tolerance, .throw_on_failure = false, .project_rhs = null != nullptr};
-  if (!vectors.empty()) {
+  if (state.ranks->size() > 1) {
+    PetscCall(PetscInfo(pc, "Roost: across ranks, only constants serve as near-null vectors\n"));
+  } else if (!vectors.empty()) {
     options.near_null = vectors;
     options.unknowns_per_node = block > 1 && block <= roost::max_unknowns_per_node ? static_cast<int>(block) : 0;
   } else if (block > 1 && block == state.dimensions && std::ssize(state.coordinates) >= rows) {
@@ -85,8 +90,9 @@ PetscErrorCode start_solver(PC pc, const roost::SparseArrays& arrays) {
   }
   return guarded(pc, [&] {
     state.solver.reset();
-    if (!state.device) state.device = roost::Device::named(state.device_name.data());
-    state.solver.emplace(roost::Matrix(arrays, *state.device), options);
+    const std::string_view name = state.device_name.data();
+    if (!state.device) state.device = name == "auto" ? state.ranks->device() : roost::Device::named(name);
+    state.solver.emplace(roost::Matrix(arrays, *state.ranks, *state.device), options);
   });
 }
 
@@ -102,8 +108,7 @@ PetscErrorCode take_matrix(PC pc, Mat A) {
   const std::span values(value, start[rows]);
   const roost::SparseArrays arrays =
       roost::csr(rows, std::span(start, rows + 1), std::span(column, values.size()), values);
-  const bool same_pattern =
-      state.solver && pc->flag == SAME_NONZERO_PATTERN && state.solver->matrix().size() == std::ssize(values);
+  const bool same_pattern = state.solver && pc->flag == SAME_NONZERO_PATTERN;
   PetscErrorCode status =
       same_pattern ? guarded(pc, [&] { state.solver->matrix().assign(values); }) : start_solver(pc, arrays);
   if (status == 0) status = guarded(pc, [&] { state.solver->plan(); });
@@ -113,17 +118,23 @@ PetscErrorCode take_matrix(PC pc, Mat A) {
 }
 
 PetscErrorCode set_up(PC pc) {
-  PetscMPIInt ranks = 1;
-  MPI_Comm communicator = PetscObjectComm(reinterpret_cast<PetscObject>(pc));
-  PetscCallMPI(MPI_Comm_size(communicator, &ranks));
-  PetscCheck(ranks == 1, communicator, PETSC_ERR_SUP,
-             "Roost works within one rank; use -pc_type bjacobi -sub_pc_type roost");
+  State& state = state_of(pc);
+  if (!state.ranks) {
+    PetscCall(guarded(
+        pc, [&] { state.ranks.emplace(roost_mpi_transport(PetscObjectComm(reinterpret_cast<PetscObject>(pc)))); }));
+  }
   PetscBool is_csr = PETSC_FALSE;
   PetscCall(PetscObjectBaseTypeCompare(reinterpret_cast<PetscObject>(pc->pmat), MATSEQAIJ, &is_csr));
   if (is_csr) return take_matrix(pc, pc->pmat);
   Mat converted = nullptr;
-  PetscCall(MatConvert(pc->pmat, MATSEQAIJ, MAT_INITIAL_MATRIX, &converted));
-  const PetscErrorCode status = take_matrix(pc, converted);
+  PetscBool is_spread_csr = PETSC_FALSE;
+  PetscCall(PetscObjectBaseTypeCompare(reinterpret_cast<PetscObject>(pc->pmat), MATMPIAIJ, &is_spread_csr));
+  if (!is_spread_csr) PetscCall(MatConvert(pc->pmat, MATAIJ, MAT_INITIAL_MATRIX, &converted));
+  // This rank's rows, with global columns.
+  Mat own_rows = nullptr;
+  PetscCall(MatAIJGetLocalMat(converted != nullptr ? converted : pc->pmat, &own_rows));
+  const PetscErrorCode status = take_matrix(pc, own_rows);
+  PetscCall(MatDestroy(&own_rows));
   PetscCall(MatDestroy(&converted));
   return status;
 }
@@ -167,6 +178,8 @@ PetscErrorCode apply(PC pc, Vec r, Vec z) {
 /// The cycle rounds to floats, so a method that takes it as exactly linear, such as GMRES, stops gaining true digits
 /// near 1e-7 while it reports more. Where more were asked for, Roost's own iteration adds them.
 PetscErrorCode finish_solve(PC pc, KSP ksp, Vec b, Vec x) {
+  // The KSP has seen it, and the next solve starts afresh.
+  pc->failedreason = PC_NOERROR;
   PetscBool is_immune = PETSC_FALSE;
   PetscCall(PetscObjectTypeCompareAny(reinterpret_cast<PetscObject>(ksp), &is_immune, KSPPREONLY, KSPCG, KSPFGMRES,
                                       KSPRICHARDSON, ""));

@@ -40,7 +40,8 @@ constexpr std::array configurations{Configuration{"PMIS", 8, 0, 4, 13, 14},
 class Distributed {
  public:
   /// It keeps pointing at the pattern.
-  Distributed(const std::vector<int>& row_start, const std::vector<int>& column, const std::vector<double>& b, int unknowns = 1)
+  Distributed(const std::vector<int>& row_start, const std::vector<int>& column, const std::vector<double>& b,
+              int unknowns = 1)
       : row_start_(row_start), column_(column), unknowns_(unknowns) {
     int rank = 0;
     int ranks = 1;
@@ -73,8 +74,8 @@ class Distributed {
   void set_values(const std::vector<double>& values) {
     const int first = row_start_[rows_[0]];
     HYPRE_IJMatrixInitialize(A_);
-    HYPRE_IJMatrixSetValues(A_, static_cast<int>(rows_.size()), lengths_.data(), rows_.data(),
-                            column_.data() + first, values.data() + first);
+    HYPRE_IJMatrixSetValues(A_, static_cast<int>(rows_.size()), lengths_.data(), rows_.data(), column_.data() + first,
+                            values.data() + first);
     HYPRE_IJMatrixAssemble(A_);
   }
 
@@ -132,12 +133,14 @@ class Distributed {
 };
 
 /// The time and the iterations for these values.
-std::string timed_solve(Distributed& system, const std::vector<double>& values, const Configuration& configuration, bool symmetric) {
+std::string timed_solve(Distributed& system, const std::vector<double>& values, const Configuration& configuration,
+                        bool symmetric) {
   MPI_Barrier(MPI_COMM_WORLD);
   const double start = MPI_Wtime();
   system.set_values(values);
   const int iterations = system.solve(configuration, symmetric);
-  return iterations < 0 ? fmt::format("{:>13}", "failed") : fmt::format("{:8.0f}{:5}", 1e3 * (MPI_Wtime() - start), iterations);
+  return iterations < 0 ? fmt::format("{:>13}", "failed")
+                        : fmt::format("{:8.0f}{:5}", 1e3 * (MPI_Wtime() - start), iterations);
 }
 
 void print_once(std::string_view system, std::string_view configuration, std::string_view figures) {
@@ -155,7 +158,8 @@ void time_workloads(double rows) {
     for (const Configuration& configuration : configurations) {
       Distributed system(workload.row_start(), workload.column(), workload.rhs());
       std::string figures;
-      for (const std::vector<double>& of_step : values) figures += timed_solve(system, of_step, configuration, kind != Kind::flow3d);
+      for (const std::vector<double>& of_step : values)
+        figures += timed_solve(system, of_step, configuration, kind != Kind::flow3d);
       print_once(name(kind), configuration.name, figures);
     }
   }

@@ -12,8 +12,11 @@
 namespace roost {
 
 namespace detail {
+class Distribution;
 class MatrixCore;
-}
+}  // namespace detail
+
+class Ranks;
 
 /// The most rows, columns or entries that a matrix may have. Both halves of a stored triangle count.
 inline constexpr std::int64_t max_matrix_size = std::numeric_limits<std::int32_t>::max() - 65536;
@@ -94,9 +97,19 @@ struct Norms {
 class Matrix {
  public:
   explicit Matrix(const SparseArrays& arrays, const Device& device = Device::best());
+  /// A square matrix across ranks, which all call this together. Each gives the next rows, as CSR or COO, and may have
+  /// none. Rows and columns are then always named by their global numbers, while positions and vectors are a rank's
+  /// own. Updates are local calls; `multiply`, `residual_norms` and a solver's calls are made by all ranks together.
+  Matrix(const SparseArrays& own_rows, const Ranks& ranks);
+  Matrix(const SparseArrays& own_rows, const Ranks& ranks, const Device& device);
 
+  /// Across ranks: the number of this rank's first row. Otherwise 0.
+  [[nodiscard]] std::int64_t first_row() const;
+  /// Across ranks, it counts this rank's, as `size` and `entries` do.
   [[nodiscard]] std::int64_t rows() const;
   [[nodiscard]] std::int64_t cols() const;
+  /// The length of x in `multiply`: across ranks, this rank's rows.
+  [[nodiscard]] std::int64_t own_cols() const { return distribution_ ? rows() : cols(); }
   /// The number of positions.
   [[nodiscard]] std::int64_t size() const;
   /// The number of distinct entries, both triangles counted.
@@ -160,8 +173,15 @@ class Matrix {
 
  private:
   friend class Solver;
+  template <class F>
+  void change(F f);
+  template <class Selection>
+  void update(const Selection& where, Values values, bool adds);
+  void update_from(Values whole, Indices positions, bool adds);
+
   Device device_;
   std::shared_ptr<detail::MatrixCore> core_;
+  std::shared_ptr<detail::Distribution> distribution_;
 };
 
 }  // namespace roost

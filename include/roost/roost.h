@@ -10,6 +10,8 @@
 
 #include <stdint.h>
 
+#include "roost/transport.h"
+
 #ifdef __cplusplus
 extern "C" {
 #endif
@@ -59,6 +61,12 @@ enum {
 roost_status roost_matrix_create(const roost_device* device, int format, int64_t rows, int64_t cols, int64_t size,
                                  const int32_t* row, const int32_t* column, const double* value, int flags,
                                  roost_matrix** matrix);
+/* A square matrix across ranks, which all call this together, each with the next `rows` rows in CSR form and global
+ * columns. The matrix takes over the transport, such as roost/mpi.h makes. A NULL device deals a machine's GPUs to its
+ * ranks. Later, rows and columns are global; positions and vectors are a rank's own. */
+roost_status roost_matrix_create_across(const roost_device* device, const roost_transport* transport, int64_t rows,
+                                        int64_t size, const int32_t* row_start, const int64_t* column,
+                                        const double* value, roost_matrix** matrix);
 void roost_matrix_destroy(roost_matrix* matrix);
 
 /* Where an update names an entry twice, ROOST_SET keeps the last value and ROOST_ADD sums them in order. */

@@ -1,4 +1,5 @@
 #include <nanobind/stl/pair.h>
+#include <nanobind/stl/string.h>
 #include <nanobind/stl/tuple.h>
 #include <nanobind/stl/vector.h>
 
@@ -81,6 +82,15 @@ void bind_reading(nb::class_<Self>& matrix) {
 void bind_matrix(nb::module_& module) {
   nb::enum_<Format>(module, "Format").value("csr", Format::csr).value("csc", Format::csc).value("coo", Format::coo);
 
+  nb::class_<Ranks>(module, "Ranks")
+      .def("__init__",
+           [](Ranks* self, std::uintptr_t communicator) {
+             // NOLINTNEXTLINE(performance-no-int-to-ptr): mpi4py gives its address as an integer.
+             new (self)
+                 Ranks(without_gil([&] { return Ranks::load_mpi(reinterpret_cast<const void*>(communicator)); }));
+           })
+      .def("device_name", [](const Ranks& ranks) { return without_gil([&] { return ranks.device().name(); }); });
+
   // The matrix keeps the Python device alive, and so the owner of its stream.
   nb::class_<Self> matrix(module, "Matrix");
   matrix
@@ -92,6 +102,15 @@ void bind_matrix(nb::module_& module) {
             new (self) Self(without_gil([&] { return Matrix(arrays, device); }));
           },
           nb::keep_alive<1, 2>())
+      .def_static(
+          "across",
+          [](const Device& device, const Ranks& ranks, Format format, Shape shape, Indices row, Indices column,
+             Values value, int base, bool triangle) {
+            const SparseArrays arrays{format, shape.first, row, column, value, {shape.second, base, triangle}};
+            return new Self(without_gil([&] { return Matrix(arrays, ranks, device); }));
+          },
+          nb::rv_policy::take_ownership, nb::keep_alive<0, 1>())
+      .def("first_row", [](Self& A) { return A->first_row(); })
       .def_static(
           "real_form",
           [](const Device& device, Shape shape, const Column<int>& row, const Column<int>& column,

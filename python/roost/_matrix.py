@@ -1,7 +1,8 @@
 """A sparse matrix that stays on a device, and the ways to change its values."""
 
-from collections.abc import Sequence
-from typing import Any, NamedTuple
+import sys
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 import scipy.sparse
@@ -13,6 +14,8 @@ from ._device import Device
 from ._errors import InputError
 from ._libraries import Array
 from ._sparse import SparseArrays, arrays_of, why_positions_mislead
+
+T = TypeVar("T")
 
 
 class Runs(NamedTuple):
@@ -37,12 +40,24 @@ class Matrix:
     Args:
         A: a SciPy, CuPy or PyTorch sparse matrix, or what `roost.csr`, `roost.csc` or `roost.coo` returns.
         device: a Device or its name. By default the GPU that holds A, or else the first usable GPU, or else the CPU.
+        comm: an mpi4py communicator, whose ranks all make the matrix together. A then holds this rank's rows, as CSR.
     """
 
-    def __init__(self, A: Any, device: Device | str | None = None) -> None:
-        arrays = arrays_of(A)
-        self._device = as_device(device, Argument("value", arrays.value).gpu)
-        self._core = _core.Matrix(self._device._core, *self._export(arrays))
+    _comm: Any = None
+
+    def __init__(self, A: Any, device: Device | str | None = None, *, comm: Any = None) -> None:
+        self._comm = comm
+        arrays = self._together(lambda: arrays_of(A))
+        gpu = Argument("value", arrays.value).gpu
+        if comm is None:
+            self._device = as_device(device, gpu)
+            self._core = _core.Matrix(self._device._core, *self._export(arrays))
+        else:
+            ranks = _core.Ranks(sys.modules["mpi4py.MPI"]._addressof(comm))
+            self._device = self._together(
+                lambda: as_device(device or (ranks.device_name() if gpu is None else None), gpu)
+            )
+            self._core = _core.Matrix.across(self._device._core, ranks, *self._together(lambda: self._export(arrays)))
         self._why_no_positions = why_positions_mislead(A)  # after Roost's checks, as SciPy trusts the indices
 
     @classmethod
@@ -56,6 +71,24 @@ class Matrix:
         matrix._core = _core.Matrix.real_form(matrix._device._core, A.shape, row, column, real, imag)
         matrix._why_no_positions = "it is the real form of a complex matrix"
         return matrix
+
+    def _together(self, check: Callable[[], T]) -> T:
+        """What `check` returns. Across ranks, all raise what the first one to fail raised."""
+        if self._comm is None:
+            return check()
+        error = None
+        try:
+            result = check()
+        except Exception as raised:
+            error = raised
+        for first in filter(None, self._comm.allgather(error)):
+            raise first
+        return result
+
+    @property
+    def first_row(self) -> int:
+        """Across ranks, the global number of this rank's first row. Otherwise 0."""
+        return self._core.first_row()
 
     @property
     def device(self) -> Device:

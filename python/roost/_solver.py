@@ -113,12 +113,15 @@ class Solver:
             SolveError: there is no answer, or none was found.
         """
         device, n = self._matrix.device, self._matrix.shape[0]
-        given = _columns("b", b, n)
-        start = Argument("guess", np.empty(0) if guess is None else guess)
-        if guess is not None and start.shape != given.shape:
-            raise InputError(f"guess has shape {start.shape}, but b has shape {given.shape}")
 
-        rhs, first = _by_columns(given).values(device), _by_columns(start).values(device)
+        def arguments() -> tuple[Argument, object, object]:
+            given = _columns("b", b, n)
+            start = Argument("guess", np.empty(0) if guess is None else guess)
+            if guess is not None and start.shape != given.shape:
+                raise InputError(f"guess has shape {start.shape}, but b has shape {given.shape}")
+            return given, _by_columns(given).values(device), _by_columns(start).values(device)
+
+        given, rhs, first = self._matrix._together(arguments)
         x, fields = given.result(
             device,
             given.size,

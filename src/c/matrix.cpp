@@ -54,6 +54,20 @@ roost_status roost_matrix_create(const roost_device* device, int format, int64_t
   });
 }
 
+roost_status roost_matrix_create_across(const roost_device* device, const roost_transport* transport, int64_t rows,
+                                        int64_t size, const int32_t* row_start, const int64_t* column,
+                                        const double* value, roost_matrix** matrix) {
+  return create(matrix, "matrix", [&] {
+    const Ranks ranks(required(transport, "transport"));
+    // What is missing counts as empty, so that every rank hears of the wrong length.
+    const auto given = [](const auto* items, int64_t count) {
+      return std::span(items, items == nullptr || count < 0 ? 0 : count);
+    };
+    return Matrix(csr(rows, given(row_start, rows + 1), given(column, size), given(value, size)), ranks,
+                  device != nullptr ? device->device : ranks.device());
+  });
+}
+
 void roost_matrix_destroy(roost_matrix* matrix) { delete matrix; }
 
 roost_status roost_matrix_update(roost_matrix* matrix, int operation, int64_t count, const int32_t* positions,
@@ -116,6 +130,6 @@ roost_status roost_matrix_values(const roost_matrix* matrix, int64_t size, doubl
 roost_status roost_matrix_multiply(const roost_matrix* matrix, const double* x, double* y) {
   return guarded([&] {
     const Matrix& A = matrix_of(matrix);
-    A.multiply(array(x, A.cols(), "x"), array(y, A.rows(), "y"));
+    A.multiply(array(x, A.own_cols(), "x"), array(y, A.rows(), "y"));
   });
 }

@@ -50,12 +50,12 @@ struct StrongGraph {
   }
 };
 
-Buffer<double> largest_links(Context& context, Links links) {
+Buffer<double> largest_links(Context& context, Links links, OwnRows own) {
   Buffer<double> tops(context, links.A.rows);
   double* top = tops.data();
   for_each_row(context, Items{links.A.rows}, links.A.shape(), [=] ROOST_KERNEL(const Team& team, int i) {
     const RowProfile row = links.profile(team, i);
-    if (team.leads()) top[i] = row.is_dominant() || row.top <= 0 ? HUGE_VAL : row.sign * row.top;
+    if (team.leads()) top[i] = row.is_dominant() || row.top <= 0 || !own.has(i) ? HUGE_VAL : row.sign * row.top;
   });
   return tops;
 }
@@ -130,9 +130,9 @@ void start_aggregates(Context& context, Aggregates& aggregates, F starts_one) {
 
 }  // namespace
 
-Aggregates aggregate(Context& context, Links links) {
+Aggregates aggregate(Context& context, Links links, OwnRows own) {
   const CsrView A = links.A;
-  Aggregates aggregates{Buffer<int>(context, A.rows), largest_links(context, links)};
+  Aggregates aggregates{Buffer<int>(context, A.rows), largest_links(context, links, own)};
   const Buffer<int> neighbours(context, A.entries);
   const Buffer<State> states(context, A.rows);
   const double* top = aggregates.top.data();

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "multigrid/links.hpp"
+#include "ranks/own_rows.hpp"
 
 namespace roost::detail::ROOST_BACKEND {
 
@@ -10,7 +11,8 @@ struct Aggregates {
   int count = 0;
 };
 
-/// Groups strongly linked rows around roots that are at least three links apart (Bell, Dalton and Olson, 2012).
-Aggregates aggregate(Context& context, Links links);
+/// Groups strongly linked rows around roots that are at least three links apart (Bell, Dalton and Olson, 2012). Ghosts
+/// get none.
+Aggregates aggregate(Context& context, Links links, OwnRows own);
 
 }  // namespace roost::detail::ROOST_BACKEND

@@ -1,4 +1,7 @@
 // Builds a hierarchy: the levels in double precision first, then their order, then their compact forms.
+#include <optional>
+
+#include "multigrid/across_ranks.hpp"
 #include "multigrid/aggregation.hpp"
 #include "multigrid/hierarchy.hpp"
 #include "multigrid/slice_layout.hpp"
@@ -39,7 +42,7 @@ void renumber(Context& context, Level& level, const Level& coarse) {
 
 double unit_for(Context& context, const Level& level) {
   const RowNorm* norm = level.norm.data();
-  const Sums<2> sums = total<2>(context, level.A.rows, [=] ROOST_KERNEL(int i) {
+  const Sums<2> sums = total<2>(context, level.own(), [=] ROOST_KERNEL(int i) {
     const double counts = norm[i].l1() == 0 ? 0 : norm[i].pins() ? 1e-12 : 1;
     return Sums<2>{counts * binary_exponent(norm[i].l1()), counts};
   });
@@ -53,6 +56,12 @@ void make_compact(Context& context, Hierarchy& hierarchy, int l) {
   const MultigridSettings settings = hierarchy.settings;
   if (l == 0 && !own.place)
     level.compact.diagonals = lay_out_diagonals(context, A, settings.mirrored && !settings.careful);
+  if (l == 0) {
+    const OwnRows rows = level.own();
+    hierarchy.has_diagonals = 2 * rows.total(level.compact.diagonals.empty() ? 0 : rows.size()) > rows.in_all;
+  }
+  if (level.is_spread()) level.border = border_rows(context, level);
+  level.compact.unit = hierarchy.unit;
   if (level.compact.diagonals.empty()) {
     // The finest operator also serves the Krylov methods, which need floats.
     level.compact.slices = lay_out(context, {A.rows, A.rows, A.entries - A.rows, own, own, A.start, A.column, true},
@@ -81,14 +90,20 @@ void make_compact(Context& context, Hierarchy& hierarchy, int l) {
 
 Csr coarsen(Context& context, Level& level, MultigridSettings settings, bool is_finest) {
   const Side side = settings.symmetric ? Side::given : Side::symmetric_part;
-  Aggregates aggregates = aggregate(context, {level.A, side});
-  const int count = aggregates.count;
-  if (count == 0 || count > 0.9 * level.A.rows || count >= Weights::none) return {};
+  const OwnRows own = level.own();
+  Aggregates aggregates = aggregate(context, {level.A, side}, own);
+  const std::int64_t count = own.total(aggregates.count);
+  if (count == 0 || 10 * count > 9 * own.in_all || own.any(aggregates.count >= Weights::none)) return {};
   Transfer& down = level.down;
   down.floats = settings.floats;
   down.aggregate = std::move(aggregates.of_row);
   down.reweighed = Buffer<bool>(context, level.A.rows);
   if (!settings.symmetric) down.left = Buffer<Weights>::zeros(context, level.A.rows);
+  std::optional<CoarseUnknowns> shared;
+  if (level.is_spread()) {
+    down.arrived = ItemSet(context, level.A.rows);
+    shared.emplace(context, level, aggregates.count);
+  }
 
   // Smoothing fills the coarse operator in where a few links lead everywhere, as in a power-law graph. Without it,
   // there are never more entries than before.
@@ -96,11 +111,13 @@ Csr coarsen(Context& context, Level& level, MultigridSettings settings, bool is_
   for (const double damping : {settings.careful ? 1.0 : is_finest ? 1.6 : 1.8, 0.0}) {
     down.damping = damping;
     down.right = choose_columns(context, smoothing_of(level, side), aggregates.top.data());
-    down.members = transpose(context, down.right, count);
+    if (shared) shared->share_columns();
+    const int columns = shared ? shared->size() : aggregates.count;
+    down.members = transpose(context, down.right, columns, shared ? shared->own() : OwnRows(columns));
     weigh_rows(context, level, Items{level.A.rows});
     if (!settings.symmetric) weigh_columns(context, level, Items{level.A.rows});
     Csr coarse = coarse_operator(context, level, damping > 0 ? modest : level.A.entries);
-    if (coarse.rows > 0) return coarse;
+    if (!own.any(coarse.start.empty())) return shared ? shared->extend(coarse) : std::move(coarse);
   }
   return {};
 }
@@ -112,28 +129,31 @@ Sweeps Hierarchy::sweeps(int level) const {
   if (settings.careful) return {3, {1.05F, 1.7F, 4.6F}};
   if (level > 0) return {2, {1.25F, 3.7F}};
   // On the finest level a second sweep pays only where the matrix is as cheap to read as a vector.
-  return levels[0].compact.diagonals.empty() ? Sweeps{1, {1.7F}} : Sweeps{2, {1.12F, 3.1F}};
+  return has_diagonals ? Sweeps{2, {1.12F, 3.1F}} : Sweeps{1, {1.7F}};
 }
 
-Hierarchy build_hierarchy(Context& context, CsrView A, MultigridSettings settings) {
+Hierarchy build_hierarchy(Context& context, CsrView A, const Overlap* overlap, MultigridSettings settings) {
   Hierarchy hierarchy{settings};
   std::vector<Level>& levels = hierarchy.levels;
-  levels.push_back({A});
+  levels.push_back({.A = A, .overlap = overlap});
   while (true) {
     Level& level = levels.back();
     level.norm = Buffer<RowNorm>(context, level.A.rows);
-    const bool is_dense = levels.size() > 1 && level.A.rows <= dense_rows;
+    const bool is_dense = levels.size() > 1 && !level.is_spread() && level.A.rows <= dense_rows;
     if (is_dense) hierarchy.inverse = Buffer<float>(context, static_cast<std::size_t>(level.A.rows) * level.A.rows);
     Csr coarse =
         is_dense || levels.size() == most_levels ? Csr{} : coarsen(context, level, settings, levels.size() == 1);
     if (coarse.rows == 0) break;
-    levels.push_back({coarse.view(), std::move(coarse)});
+    levels.push_back({.A = coarse.view(),
+                      .storage = std::move(coarse),
+                      .overlap = level.down.below.get(),
+                      .is_gathered = level.down.gathers});
   }
   weigh_rows(context, levels.back(), Items{levels.back().A.rows});
   hierarchy.unit = unit_for(context, levels[0]);
 
   const int count = static_cast<int>(levels.size());
-  if (is_scattered(context, A)) {
+  if (overlap == nullptr && is_scattered(context, A)) {
     for (int l = count - 2; l >= 0; --l) renumber(context, levels[l], levels[l + 1]);
   }
   for (int l = 0; l < count; ++l) make_compact(context, hierarchy, l);

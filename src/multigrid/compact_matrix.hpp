@@ -18,6 +18,7 @@ struct CompactOperator {
   DiagonalMatrix diagonals;
   SlicedMatrix slices;
   Buffer<float> row_sum;
+  double unit = 1;  ///< the hierarchy's
 };
 
 struct NoFinish {

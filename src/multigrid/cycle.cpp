@@ -1,5 +1,7 @@
 #include "multigrid/cycle.hpp"
 
+#include "multigrid/level_product.hpp"
+
 namespace roost::detail::ROOST_BACKEND {
 
 namespace {
@@ -21,12 +23,12 @@ void sweep(Context& context, const Level& level, const Pack<K>* u, Estimate<K> f
            Dot<K>* dot) {
   const Operands<K> in{from.x, u, level.scale.data()};
   if (dot == nullptr) {
-    multiply<Precise>(context, level.compact, in,
+    multiply<Precise>(context, level, in,
                       [=] ROOST_KERNEL(int i, const RowResult<K>& row) { to[i] = swept(row, from.weight, weight); });
     return;
   }
   multiply<Precise, K>(
-      context, level.compact, in,
+      context, level, in,
       [=] ROOST_KERNEL(int i, const RowResult<K>& row) {
         const Pack<K> z = to[i] = swept(row, from.weight, weight);
         return z.template as<double>() * (quick_reciprocal(row.scale) * row.b).template as<double>();
@@ -39,17 +41,19 @@ void sweep(Context& context, const Level& level, const Pack<K>* u, Estimate<K> f
 
 template <bool Precise, int K>
 void find_residual(Context& context, const Level& level, const Pack<K>* u, Estimate<K> from, Pack<K>* to) {
-  multiply<Precise>(context, level.compact, Operands<K>{from.x, u, level.scale.data()},
+  multiply<Precise>(context, level, Operands<K>{from.x, u, level.scale.data()},
                     [=] ROOST_KERNEL(int i, const RowResult<K>& row) {
                       to[i] = quick_reciprocal(row.scale) * row.b - from.weight * row.product;
                     });
 }
 
 template <int K>
-void restrict_to(Context& context, const Level& fine, const Pack<K>* residual, const Level& coarse) {
+void restrict_to(Context& context, const Level& fine, Pack<K>* residual, const Level& coarse) {
+  fine.fetch_ghosts(context, residual);
   Pack<K>* u = packs<K>(coarse.u);
   multiply<false>(context, fine.down.R, Operands<K>{residual, nullptr, coarse.scale.data()},
                   [=] ROOST_KERNEL(int i, const RowResult<K>& row) { u[i] = row.scale * row.product; });
+  if (coarse.is_gathered) coarse.overlap->all.exchange(context, u);
 }
 
 template <int K>
@@ -104,13 +108,16 @@ struct Cycle {
       Pack<K>* residual = vectors[sweeps_left % 2];
       Pack<K>* corrected = vectors[(sweeps_left + 1) % 2];
       find_residual<Precise>(context, level, u, now, residual);
-      restrict_to(context, level, residual, hierarchy.levels[l + 1]);
-      if (l == 0) {
-        hierarchy.coarse_cycle[K > 1].run(context, [&] { solve_coarse(1); });
+      const Level& coarse = hierarchy.levels[l + 1];
+      restrict_to(context, level, residual, coarse);
+      // What is recorded starts at the first coarse level that sends no messages.
+      if (level.is_spread() ? coarse.is_gathered : l == 0) {
+        hierarchy.coarse_cycle[K > 1].run(context, [&] { solve_coarse(l + 1); });
       } else {
         solve_coarse(l + 1);
       }
-      correct(context, level, packs<K>(hierarchy.levels[l + 1].y), now, corrected);
+      coarse.fetch_ghosts(context, packs<K>(coarse.y));
+      correct(context, level, packs<K>(coarse.y), now, corrected);
       now = {corrected, 1};
     }
     for (int k = sweeps.count - 1; k >= 0; --k) next_sweep(sweeps.weight[k]);
@@ -125,7 +132,7 @@ void reserve_width(Context& context, Hierarchy& hierarchy, int K) {
   hierarchy.coarse_cycle = {};
   for (Level& level : hierarchy.levels) {
     for (Buffer<float>* vector : {&level.u, &level.x, &level.y}) {
-      *vector = Buffer<float>(context, static_cast<std::size_t>(K) * level.A.rows);
+      *vector = level.own().vector<float>(context, static_cast<std::size_t>(K) * level.A.rows);
     }
   }
   hierarchy.width = K;
@@ -133,6 +140,7 @@ void reserve_width(Context& context, Hierarchy& hierarchy, int K) {
 
 template <int K>
 void cycle(Context& context, Hierarchy& hierarchy, const Pack<K>* u, Pack<K>* z, Dot<K>* dot) {
+  const Peers::Steady steady(hierarchy.levels[0].own().peers);
   if (hierarchy.settings.careful) {
     Cycle<true, K>{context, hierarchy}.visit(0, u, false, z, dot);
   } else {

@@ -5,7 +5,7 @@
 #pragma once
 
 #include "multigrid/hierarchy.hpp"
-#include "runtime/vectors.hpp"
+#include "ranks/vectors.hpp"
 
 namespace roost::detail::ROOST_BACKEND {
 

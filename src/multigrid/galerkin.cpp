@@ -42,7 +42,7 @@ struct GalerkinTerms {
       const int own = binary_exponent(norm[i].l1());
       exponent = larger(exponent, own - only_if(left[i].weight_of(row) == 0, 4096));
     }
-    return 62 - 2 * Weights::bits - (group.max(exponent) + 1) - (binary_exponent(count) + 1);
+    return 62 - 2 * Weights::bits - (group.max(exponent) + 1) - (binary_exponent(larger(count, 1)) + 1);
   }
 
   /// f(j, term) for a share of the terms of (R A)'s row that come from fine row i.
@@ -187,6 +187,7 @@ GalerkinTerms terms_of(const Level& fine) {
 void restore_zero_sums(Context& context, const Level& fine, CsrView coarse, Items rows) {
   const GalerkinTerms terms = terms_of(fine);
   for_each_row(context, rows, coarse.shape(), [=] ROOST_KERNEL(const Team& team, int i) {
+    if (coarse.length(i) == 0) return;
     const RowUnit unit = RowUnit::of(i, terms.headroom(team, {team.lane, team.size}, i));
     Sums<2> sums{};
     coarse.each(team, i, [&](int p) { sums += {coarse.value[p], coarse.column[p] == i ? 0 : coarse.value[p]}; });
@@ -201,6 +202,7 @@ Csr coarse_operator(Context& context, Level& fine, int most_entries) {
   const CsrView A = fine.A;
   Transfer& down = fine.down;
   const int n = static_cast<int>(down.members.start.size()) - 1;
+  if (n == 0) return {0, 0, Buffer<int>::zeros(context, 1)};
   down.has_long_rows =
       first_where(context, A.rows, [=] ROOST_KERNEL(int i) { return A.length(i) > GalerkinTerms::long_row; }) >= 0;
   down.product = Accumulator(context, n, n, std::ssize(down.members.item) * (A.entries / A.rows) * Weights::most);

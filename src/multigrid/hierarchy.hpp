@@ -6,7 +6,7 @@
 #include "multigrid/compact_matrix.hpp"
 #include "multigrid/interpolation.hpp"
 #include "multigrid/settings.hpp"
-#include "runtime/item_set.hpp"
+#include "ranks/overlap.hpp"
 
 #ifdef __CUDACC__
 #include "runtime/cuda/accumulator.cuh"
@@ -48,11 +48,15 @@ struct Transfer {
   SlicedMatrix P, R;
   Buffer<bool> reweighed;  ///< by row: whether its weights changed when they were last computed
   ItemSet reached;         ///< during a refresh, the rows of `left` to renew
+  // Across ranks.
+  ItemSet arrived;                 ///< the ghosts whose weights changed in the last exchange
+  std::unique_ptr<Overlap> below;  ///< the next level's
+  bool gathers = false;            ///< every rank has the whole of the next level
 };
 
 struct Level {
-  CsrView A;  ///< in double precision and the given order; the set-up and the refresh read this
-  Csr own;    ///< behind A, below the finest level
+  CsrView A;    ///< in double precision and the given order; the set-up and the refresh read this
+  Csr storage;  ///< behind A, below the finest level
   Buffer<RowNorm> norm;
   Buffer<int> place, row;       ///< the cycle's order, if it has one of its own
   CompactOperator compact;      ///< A for the cycle
@@ -61,6 +65,16 @@ struct Level {
   ItemSet changed;              ///< during a refresh; empty where the level is so small that all rows are renewed
   Buffer<float> u, x, y;        ///< the cycle's vectors
 
+  const Overlap* overlap = nullptr;  ///< where other ranks compute some of its rows
+  bool is_gathered = false;          ///< from then on, every rank works on all of them
+  Buffer<int> border;                ///< the own rows that are linked to a ghost
+
+  [[nodiscard]] bool is_spread() const { return overlap && !is_gathered; }
+  [[nodiscard]] OwnRows own() const { return is_spread() ? overlap->own() : OwnRows(A.rows); }
+  template <class T>
+  void fetch_ghosts(Context& context, T* v) const {
+    if (is_spread()) overlap->near.exchange(context, v);
+  }
   [[nodiscard]] Numbering numbering() const { return {place.data(), row.data()}; }
   /// In the order of the compact forms, whose writes then lie together.
   [[nodiscard]] Items all_rows() const { return {A.rows, row.data()}; }
@@ -77,8 +91,9 @@ struct Hierarchy {
   MultigridSettings settings;
   double unit = 1;  ///< a power of two that brings A's typical diagonal near 1
   std::vector<Level> levels;
-  Buffer<float> inverse;  ///< of the last level, unless coarsening stalled while it was large
-  int width = 0;          ///< how many right-hand sides the cycle's vectors have room for
+  Buffer<float> inverse;       ///< of the last level, unless coarsening stalled while it was large
+  int width = 0;               ///< how many right-hand sides the cycle's vectors have room for
+  bool has_diagonals = false;  ///< most rows of the finest level are in that format
   Recording partial_refresh;
   std::array<Recording, 2> coarse_cycle;  ///< for one right-hand side, and for several
 
@@ -91,8 +106,9 @@ inline constexpr int dense_rows = 74;
 /// A level with no more rows than this keeps no record of which changed.
 inline constexpr int untracked_rows = 600;
 
-/// A's pattern must be symmetric and hold the diagonal. The hierarchy keeps pointing at A.
-Hierarchy build_hierarchy(Context& context, CsrView A, MultigridSettings settings);
+/// A's pattern must be symmetric and hold the diagonal. The hierarchy keeps pointing at A, and at its overlap if it is
+/// one rank's part.
+Hierarchy build_hierarchy(Context& context, CsrView A, const Overlap* overlap, MultigridSettings settings);
 
 /// Gives the level its transfer and returns the next operator, or nothing where coarsening stalls. It needs room for
 /// the norms.
@@ -117,7 +133,7 @@ void pack_restriction(Context& context, const Level& fine, const Level& coarse, 
 void invert_last_level(Context& context, Hierarchy& hierarchy);
 
 // R A P. (galerkin.cpp)
-/// The coarse operator; nothing if it would have more than `most_entries`.
+/// The coarse operator; without row starts if it would have more than `most_entries`.
 Csr coarse_operator(Context& context, Level& fine, int most_entries);
 void refresh_coarse_rows(Context& context, Level& fine, CsrView coarse, Items rows);
 

@@ -86,7 +86,7 @@ Buffer<Weights> choose_columns(Context& context, Smoothing smoothing, const doub
   return rows;
 }
 
-Groups transpose(Context& context, const Buffer<Weights>& P, int aggregates) {
+Groups transpose(Context& context, const Buffer<Weights>& P, int aggregates, OwnRows kept) {
   const int n = static_cast<int>(P.size());
   const Weights* weights = P.data();
   const Buffer<int> starts = group_starts(context, n, [=] ROOST_KERNEL(int i) { return weights[i].length(); });
@@ -100,7 +100,9 @@ Groups transpose(Context& context, const Buffer<Weights>& P, int aggregates) {
     const Weights own = weights[i];
     ROOST_UNROLL
     for (int k = 0; k < Weights::most; ++k) {
-      if (own.column(k) != Weights::none) column[start[i] + k] = own.column(k), row[start[i] + k] = i;
+      if (own.column(k) == Weights::none) continue;
+      column[start[i] + k] = kept.has(own.column(k)) ? own.column(k) : aggregates;
+      row[start[i] + k] = i;
     }
   });
   return group_by(context, std::move(columns), std::move(rows), aggregates);

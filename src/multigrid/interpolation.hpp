@@ -2,6 +2,7 @@
 #pragma once
 
 #include "multigrid/links.hpp"
+#include "ranks/own_rows.hpp"
 
 namespace roost::detail::ROOST_BACKEND {
 
@@ -85,7 +86,7 @@ struct Smoothing {
 /// that of Aggregates.
 Buffer<Weights> choose_columns(Context& context, Smoothing smoothing, const double* top);
 
-/// The pattern of Pᵀ: for each aggregate, the rows that have it as a column.
-Groups transpose(Context& context, const Buffer<Weights>& P, int aggregates);
+/// The pattern of Pᵀ: for each aggregate that is kept, the rows that have it as a column.
+Groups transpose(Context& context, const Buffer<Weights>& P, int aggregates, OwnRows kept);
 
 }  // namespace roost::detail::ROOST_BACKEND

@@ -1,6 +1,6 @@
 // Computes a hierarchy's values on its fixed patterns. Each kernel takes a set of rows, and a row's result does not
 // depend on the set, so a partial refresh gives the same bits as a full one or a build on these patterns.
-#include "multigrid/hierarchy.hpp"
+#include "multigrid/across_ranks.hpp"
 
 namespace roost::detail::ROOST_BACKEND {
 
@@ -34,18 +34,26 @@ void refresh_from(Context& context, Hierarchy& hierarchy, int l, Items rows) {
   const bool partial = rows.count != nullptr;
   const ItemSet* touched = partial && coarse && coarse->A.rows > untracked_rows ? &coarse->changed : nullptr;
   weigh_rows(context, level, rows);
-  if (touched) mark_coarse_rows(context, level, rows, false, *touched);
+  const auto mark = [&](Items reweighed, bool of_left) {
+    if (touched) mark_coarse_rows(context, level, reweighed, of_left, *touched);
+    if (touched && level.is_spread()) mark_coarse_rows(context, level, level.down.arrived.items(), of_left, *touched);
+  };
+  mark(rows, false);
   pack_rows(context, hierarchy, l, rows);
   if (!coarse) return invert_last_level(context, hierarchy);
 
   if (!level.down.left.empty()) {
     if (partial) insert_neighbours(context, level.A, rows, level.down.reached);
     weigh_columns(context, level, partial ? level.down.reached.items() : rows);
-    if (touched) mark_coarse_rows(context, level, level.down.reached.items(), true, *touched);
+    mark(level.down.reached.items(), true);
     if (partial) level.down.reached.clear(context);
   }
   const Items coarse_rows = touched ? touched->items() : coarse->all_rows();
   refresh_coarse_rows(context, level, coarse->A, coarse_rows);
+  if (coarse->overlap) {
+    coarse->overlap->share_values(context, coarse->A, touched ? touched->view() : ItemSet::View{},
+                                  touched ? touched->list() : ListView{});
+  }
   pack_restriction(context, level, *coarse, coarse_rows);
   refresh_from(context, hierarchy, l + 1, coarse_rows);
   if (touched) touched->clear(context);
@@ -70,6 +78,7 @@ void weigh_rows(Context& context, Level& level, Items rows) {
     const Weights row = smoothing.weigh(team, i, before, profile);
     if (team.leads()) P[i] = row, reweighed[i] = !row.same_as(before);
   });
+  if (P && level.is_spread()) share_weights(context, level, level.down.right);
 }
 
 void weigh_columns(Context& context, Level& level, Items rows) {
@@ -81,6 +90,7 @@ void weigh_columns(Context& context, Level& level, Items rows) {
     const Weights row = smoothing.weigh(team, i, P[i], smoothing.links.profile(team, i));
     if (team.leads()) reweighed[i] = !row.same_as(left[i]), left[i] = row;
   });
+  if (level.is_spread()) share_weights(context, level, level.down.left);
 }
 
 void pack_rows(Context& context, const Hierarchy& hierarchy, int l, Items rows) {
@@ -146,6 +156,8 @@ void refresh_all(Context& context, Hierarchy& hierarchy) {
 }
 
 void refresh_rows(Context& context, Hierarchy& hierarchy, Items changed) {
+  // Messages cannot be recorded.
+  if (hierarchy.levels[0].is_spread()) return refresh_from(context, hierarchy, 0, changed);
   hierarchy.partial_refresh.run(context, [&] { refresh_from(context, hierarchy, 0, changed); });
 }
 

@@ -1,7 +1,7 @@
 // What a few hundred rows tell about the kind of hierarchy that a matrix needs.
 #pragma once
 
-#include "runtime/vectors.hpp"
+#include "ranks/vectors.hpp"
 #include "sparse/csr.hpp"
 
 namespace roost::detail::ROOST_BACKEND {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "runtime/vectors.hpp"
+#include "ranks/vectors.hpp"
 
 namespace roost::detail::ROOST_BACKEND {
 

@@ -1,5 +1,5 @@
 #include "nodal/nodes.hpp"
-#include "runtime/vectors.hpp"
+#include "ranks/vectors.hpp"
 #include "sparse/store.hpp"
 
 namespace roost::detail::ROOST_BACKEND {

@@ -2,7 +2,7 @@
 #include "multigrid/gauss_jordan.hpp"
 #include "multigrid/hierarchy.hpp"
 #include "nodal/nodal_hierarchy.hpp"
-#include "runtime/vectors.hpp"
+#include "ranks/vectors.hpp"
 
 namespace roost::detail::ROOST_BACKEND {
 

@@ -56,6 +56,7 @@ inline void convert(Context& context, ValueReader from, int n, double* to) {
 
 /// Writes n doubles from the device to `out`, from item `first` on.
 inline void deliver(Context& context, const double* from, int n, const Output& out, std::int64_t first = 0) {
+  if (n == 0) return;
   if (out.item_bytes() == 8) {
     context.copy(static_cast<double*>(out.data()) + first, from, n * sizeof(double));
     return;

@@ -32,8 +32,8 @@ Measured measure_columns(Context& context, const FineView& fine, const Batch& ba
     if (u) u[place] = scaled;
     return sums;
   };
-  sum_rows<2 * K + 1>(context, A.rows, A.shape(A.entries < 8 * std::int64_t{A.rows} ? 8 : 4), row_sums, Post(context));
-  const Sums<2 * K + 1> sums = receive<2 * K + 1>(context);
+  const Sums<2 * K + 1> sums =
+      total_of_rows<2 * K + 1>(context, fine.own, A.shape(A.entries < 8 * std::int64_t{A.rows} ? 8 : 4), row_sums);
   Measured measured{.pins_unmet = sums[2 * K] > 0};
   for (int k = 0; k < batch.count; ++k) measured.residuals[k] = column[k].relative(sums[k], sums[K + k]);
   return measured;
@@ -42,6 +42,7 @@ Measured measure_columns(Context& context, const FineView& fine, const Batch& ba
 }  // namespace
 
 Measured measure(Context& context, const FineView& fine, const Batch& batch) {
+  for (int k = 0; k < batch.count; ++k) fine.fetch_ghosts(context, batch.column[k].x);
   return batch.width() == 1 ? measure_columns<1>(context, fine, batch)
                             : measure_columns<batch_size>(context, fine, batch);
 }
@@ -64,12 +65,11 @@ bool is_at_rounding_limit(Context& context, const FineView& fine, const Batch& b
     if (fine.u && team.leads() && r <= 1e-15 * size) fine.u[fine.numbering.place_of(i) * width + k] = 0;
     return Sums<1>{is_finite(size) && r <= 1e-14 * size ? 0.0 : 1.0};
   };
-  sum_rows<1>(context, A.rows, A.shape(), is_beyond, Post(context));
-  return receive<1>(context)[0] == 0;
+  return total_of_rows<1>(context, fine.own, A.shape(), is_beyond)[0] == 0;
 }
 
 Residual relative_norms(Context& context, const FineView& fine, const Column& column, const double* r, double factor) {
-  const Sums<3> sums = total<3>(context, fine.A.rows, [=] ROOST_KERNEL(int i) {
+  const Sums<3> sums = total<3>(context, fine.own, [=] ROOST_KERNEL(int i) {
     return RowResidual(column, i, fine.norm[i], factor * r[i], 0).sums;
   });
   return column.relative(sums[0], sums[1]);
@@ -83,7 +83,7 @@ void precondition(Context& context, Hierarchy& hierarchy, const FineView& fine, 
   const Level& level = hierarchy.levels[0];
   Pack<1>* u = packs<1>(level.u);
   Pack<1>* answer = packs<1>(level.y);
-  for_each(context, fine.A.rows, [=] ROOST_KERNEL(int i) {
+  stream(context, fine.own, [=] ROOST_KERNEL(int i) {
     const int place = fine.numbering.place_of(i);
     u[place] = {fine.to_cycle(i, place, r[i], 1)};
   });

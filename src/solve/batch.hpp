@@ -36,11 +36,17 @@ struct Column {
 struct FineView {
   CsrView A;
   const RowNorm* norm;
+  OwnRows own;
+  const Halo* halo = nullptr;  ///< across ranks
   /// The rest is unset without a hierarchy.
   Numbering numbering;
   const std::uint16_t* scale = nullptr;
   double unit = 1;
   float* u = nullptr;
+
+  void fetch_ghosts(Context& context, double* v) const {
+    if (halo) halo->exchange(context, v);
+  }
 
   /// The cycle's u for the residual r in row i.
   [[nodiscard]] ROOST_INLINE float to_cycle(int i, int place, double r, double gain) const {

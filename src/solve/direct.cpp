@@ -1,6 +1,7 @@
 #include "solve/direct.hpp"
 
-// A namespace of its own, or the linker could take the templates of a caller's Eigen: another version, or not optimised.
+// A namespace of its own, or the linker could take the templates of a caller's Eigen: another version, or not
+// optimised.
 #define Eigen RoostEigen
 
 #include <Eigen/OrderingMethods>

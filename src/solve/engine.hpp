@@ -10,6 +10,7 @@
 
 #include "multigrid/settings.hpp"
 #include "nodal/near_null.hpp"
+#include "ranks/distribution.hpp"
 #include "roost/solver.hpp"
 #include "solve/fixed.hpp"
 #include "sparse/matrix_core.hpp"
@@ -48,12 +49,14 @@ struct Traits {
 
 /// A piece of the matrix whose rows sum to zero, while b's do not.
 struct Imbalance {
-  int first_row, rows;
+  std::int64_t first_row, rows;
   double sum;
+  double residual;  ///< what all such pieces leave, relative to b
 };
 
 /// What the caller has told a solver. It outlives the engines.
 struct Knowledge {
+  const Distribution* distribution = nullptr;  ///< if the matrix is spread over ranks
   NearNull near_null;
   Fixed fixed;
   bool project_rhs = false;
@@ -65,10 +68,12 @@ using HostSolve = std::function<std::vector<double>(const std::vector<double>& b
 enum class Change : std::uint8_t {
   none,
   values,  ///< the hierarchy, if there is one, has been refreshed
+  cracks,  ///< the same, but it must be built again
   kind,    ///< the pattern or the traits are new, and the hierarchy is gone
 };
 
-/// Call each function inside a `Call`. After any exception but InputError, make a new engine.
+/// Call each function inside a `Call`, and on all ranks together. After any exception but InputError, make a new
+/// engine.
 class Engine {
  public:
   virtual ~Engine() = default;
@@ -93,13 +98,22 @@ class Engine {
   /// The matrix that is solved with: transposed if need be, and without the fixed unknowns.
   virtual HostCsr matrix_on_host() = 0;
 
+  /// Over all ranks.
+  [[nodiscard]] virtual std::int64_t entries() const = 0;
+  /// What a factorisation may take. It is the same on all ranks.
+  [[nodiscard]] virtual double host_memory() const = 0;
+
   /// Takes the right-hand sides and the guess for the calls below, until `unload`. Throws InputError.
-  virtual void load(Values b, Values guess, bool scaled_counts) = 0;
+  virtual void load(int columns, Values b, Values guess, bool scaled_counts) = 0;
   virtual void unload() noexcept = 0;
   /// Sets x for a batch of columns. The result is an estimate, good up to rounding. Throws InputError.
   virtual Residuals start(int first, int count) = 0;
   /// After `start`: ‖b‖.
   [[nodiscard]] virtual double norm_of_b(int column) const = 0;
+  /// After `load`: whether b is in single precision, on any rank.
+  [[nodiscard]] virtual bool is_b_single() const = 0;
+  /// Has b projected from the next `start` until `unload`.
+  virtual void project_b() = 0;
   /// After `start`: why no x can meet this tolerance, if that can be seen from b.
   virtual std::optional<Imbalance> imbalance(int column, double tolerance) = 0;
   /// Starts a Krylov method from the residual that `start` or `verify` left. GMRES and the nodal hierarchy take a batch

@@ -15,13 +15,14 @@ class Gmres final : public Krylov {
     directions_.clear();
     triangle_.clear();
     rotations_.clear();
+    const auto rows_a_rank = divide_up(fine.own.in_all, fine.own.peers ? fine.own.peers->size() : 1);
     // Fewer vectors for a large system: a gigabyte or two.
-    most_steps_ = std::clamp(100000000 / n, 16, 100);
+    most_steps_ = std::clamp(100000000 / rows_a_rank, 16, 100);
     basis_.push_back(residual_of(problem.context, n, column));
     double* v = basis_[0].data();
     start_ = relative_norms(problem.context, fine, column, v, 1);
     stream(problem.context, n, [=] ROOST_KERNEL(int i) { v[i] *= fine.norm[i].inverse() * column.gain; });
-    start_length_ = normalise(problem.context, n, v);
+    start_length_ = normalise(problem.context, fine.own, v);
     target_ = {start_length_};
   }
 
@@ -30,20 +31,22 @@ class Gmres final : public Krylov {
     const CsrView A = problem.fine.A;
     const RowNorm* norm = problem.fine.norm;
     const int n = A.rows;
+    const OwnRows own = problem.fine.own;
     const double* v = basis_.back().data();
     double* z = directions_.emplace_back(context, n).data();
     double* w = basis_.emplace_back(context, n).data();
-    stream(context, n, [=] ROOST_KERNEL(int i) { w[i] = v[i] / norm[i].inverse(); });
+    stream(context, own, [=] ROOST_KERNEL(int i) { w[i] = v[i] / norm[i].inverse(); });
     problem.precondition(w, z);
+    problem.fine.fetch_ghosts(context, z);
     for_each_product(context, A, z, [=] ROOST_KERNEL(int i, double Az) { w[i] = Az * norm[i].inverse(); });
 
     const std::size_t j = rotations_.size();
     std::vector<double>& h = triangle_.emplace_back();
     for (std::size_t k = 0; k <= j; ++k) {
-      h.push_back(dot(context, n, w, basis_[k].data()));
-      add_multiple(context, n, w, -h[k], basis_[k].data());
+      h.push_back(dot(context, own, w, basis_[k].data()));
+      add_multiple(context, own, w, -h[k], basis_[k].data());
     }
-    const double below = normalise(context, n, w);
+    const double below = normalise(context, own, w);
     for (std::size_t k = 0; k < j; ++k) rotations_[k].apply(h[k], h[k + 1]);
     const double pivot = std::hypot(h[j], below);
     rotations_.push_back(pivot == 0 ? Rotation{0, 1} : Rotation{h[j] / pivot, below / pivot});
@@ -60,7 +63,7 @@ class Gmres final : public Krylov {
     for (std::size_t j = triangle_.size(); j-- > 0;) {
       const double y = ratio_or_zero(target_[j], triangle_[j][j]);
       for (std::size_t k = 0; k < j; ++k) target_[k] -= y * triangle_[j][k];
-      add_multiple(problem.context, problem.fine.A.rows, column.x, y / column.gain, directions_[j].data());
+      add_multiple(problem.context, problem.fine.own, column.x, y / column.gain, directions_[j].data());
     }
     triangle_.clear();
     directions_.clear();

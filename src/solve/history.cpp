@@ -33,7 +33,7 @@ using Gram = Sums<b_nonzero + 1>;
 
 Gram gram_matrix(Context& context, const FineView& fine, const Column& column, Vectors products, double balance) {
   const RowNorm* norm = fine.norm;
-  return total<b_nonzero + 1>(context, fine.A.rows, [=] ROOST_KERNEL(int i) {
+  return total<b_nonzero + 1>(context, fine.own, [=] ROOST_KERNEL(int i) {
     const double b = column.b[i];
     const Sums<most + 1> v =
         (norm[i].inverse() + balance) * (column.scaled_factor * join(differences(products, i), Sums<1>{b}));
@@ -82,10 +82,10 @@ bool rescale(double& factor, double squares) {
 
 }  // namespace
 
-void History::prepare(Context& context, int n, int wanted_depth, Column& column) {
+void History::prepare(Context& context, const FineView& fine, int wanted_depth, Column& column) {
   for (; depth < wanted_depth; ++depth) {
-    x[depth] = Buffer<double>(context, n);
-    Ax[depth] = Buffer<double>(context, n);
+    x[depth] = fine.own.vector<double>(context, fine.A.rows);
+    Ax[depth] = fine.own.vector<double>(context, fine.A.rows);
   }
   column.x = x[depth - 1].data();
   column.Ax = Ax[depth - 1].data();
@@ -133,7 +133,7 @@ Sums<most> History::fit(Context& context, const FineView& fine, Column& column) 
   if (gram[b_nonzero] == 0) return {};
   balance =
       column.row_factor ? 0 : column.scaled_norm / column.plain_norm * (column.plain_factor / column.scaled_factor);
-  const int exponent = std::ilogb(column.scaled_factor) - std::ilogb(column.scaled_norm / std::sqrt(fine.A.rows));
+  const int exponent = std::ilogb(column.scaled_factor) - std::ilogb(column.scaled_norm / std::sqrt(fine.own.in_all));
   column.gain = power_of_two(std::clamp(exponent, -1000, 1000));
 
   // A huge coefficient would blow up a difference that is mostly rounding.
@@ -155,7 +155,7 @@ Sums<3> History::combine(Context& context, const FineView& fine, const Column& c
   while (used > 0 && coefficients[used - 1] == 0) --used;
   const Vectors answers = pointers(x, used);
   const Vectors products = pointers(Ax, used);
-  return total<3>(context, fine.A.rows, [=] ROOST_KERNEL(int i) {
+  return total<3>(context, fine.own, [=] ROOST_KERNEL(int i) {
     const Sums<most> x_terms = coefficients * differences(answers, i);
     const Sums<most> Ax_terms = coefficients * differences(products, i);
     const double product = Ax_terms[3] + Ax_terms[2] + Ax_terms[1] + Ax_terms[0];

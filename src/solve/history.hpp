@@ -15,7 +15,7 @@ struct History {
   double balance = 0;
 
   /// Makes room for this many, and points the column at the one to solve for.
-  void prepare(Context& context, int n, int wanted_depth, Column& column);
+  void prepare(Context& context, const FineView& fine, int wanted_depth, Column& column);
   /// Keeps the one just solved for.
   void commit();
   /// Brings the products up to date in these rows.

@@ -2,6 +2,8 @@
 // on the device.
 #include "solve/krylov.hpp"
 
+#include "multigrid/level_product.hpp"
+
 namespace roost::detail::ROOST_BACKEND {
 
 namespace {
@@ -38,9 +40,9 @@ ROOST_INLINE Sums<2 * K> squares(const Pack<K>& u, float scale) {
 template <int K>
 class Directions : public Krylov {
  public:
-  Directions(Context& context, int rows)
-      : rows_(rows),
-        ring_(context, static_cast<std::size_t>(ring_size) * rows),
+  Directions(Context& context, const FineView& fine)
+      : rows_(fine.A.rows),
+        ring_(fine.own.vector<Pack<K>>(context, static_cast<std::size_t>(ring_size) * rows_)),
         scalars_(Buffer<Scalars<K>>::zeros(context, 1)) {}
 
   void flush(const Problem& problem) override { add_pending(problem); }
@@ -55,7 +57,7 @@ class Directions : public Krylov {
     const Numbering numbering = problem.fine.numbering;
     const auto x = Vec<double*, K>::each([&](int k) { return problem.batch.column[k].x; });
     const auto loss = Sums<K>::each([&](int k) { return 1 / problem.batch.column[k].gain; });
-    stream(problem.context, n, [=] ROOST_KERNEL(int place) {
+    stream(problem.context, problem.fine.own, [=] ROOST_KERNEL(int place) {
       Sums<K> sum{};
       ROOST_UNROLL
       for (int slot = 0; slot < ring_size; ++slot) {
@@ -126,7 +128,7 @@ class ConjugateGradients final : public Directions<K> {
   Residuals step(const Problem& problem) override {
     Context& context = problem.context;
     const Level& level = problem.hierarchy->levels[0];
-    const int n = level.A.rows;
+    const OwnRows rows = level.own();
     const std::uint16_t* scale = level.scale.data();
     Scalars<K>* s = this->scalars();
     Pack<K>* u = packs<K>(level.u);
@@ -144,7 +146,7 @@ class ConjugateGradients final : public Directions<K> {
     const bool replaced = std::exchange(replaced_, false);
     const float most_growth = replaced ? 0.5F : HUGE_VALF;
     if (before) {
-      stream(context, n, [=] ROOST_KERNEL(int i) {
+      stream(context, rows, [=] ROOST_KERNEL(int i) {
         const Pack<K> beta =
             Pack<K>::each([&](int k) { return s->dot.growth[k] < most_growth ? s->dot.growth[k] : 0; });
         p[i] = z[i] + beta * before[i];
@@ -152,20 +154,20 @@ class ConjugateGradients final : public Directions<K> {
     }
     if (before && replaced) {
       sum<K>(
-          context, n,
+          context, rows,
           [=] ROOST_KERNEL(int i) { return product(p[i], quick_reciprocal(from_bfloat16(scale[i])) * u[i]); },
           [=] ROOST_KERNEL(const Sums<K>& pr) { s->rho = pr; });
     }
     const Sums<K>* pr = before && replaced ? &s->rho : &s->dot.value;
     multiply<true, K>(
-        context, level.compact, Operands<K>{p},
+        context, level, Operands<K>{p},
         [=] ROOST_KERNEL(int i, const RowResult<K>& row) { return product(row.x, q[i] = row.product); },
         [=] ROOST_KERNEL(const Sums<K>& pq) { *alpha = ratio(*pr, pq); });
     const auto advance = [=] ROOST_KERNEL(int i) {
       const float own = from_bfloat16(scale[i]);
       return squares(u[i] = u[i] - own * (*alpha * q[i]), own);
     };
-    sum<2 * K>(context, n, advance, Post(context));
+    sum<2 * K>(context, rows, advance, Post(context));
     return this->estimates(problem);
   }
 
@@ -178,8 +180,9 @@ class ConjugateGradients final : public Directions<K> {
 template <int K>
 class BiCgStab final : public Directions<K> {
  public:
-  BiCgStab(Context& context, int rows)
-      : Directions<K>(context, rows), shadow_(context, rows), p_(context, rows), v_(context, rows) {}
+  BiCgStab(Context& context, const FineView& fine) : Directions<K>(context, fine) {
+    for (Buffer<Pack<K>>* vector : {&shadow_, &p_, &v_}) *vector = fine.own.vector<Pack<K>>(context, fine.A.rows);
+  }
 
   void restart(const Problem& problem) override {
     this->rewind();
@@ -189,7 +192,7 @@ class BiCgStab final : public Directions<K> {
     Pack<K>* p = p_.data();
     Scalars<K>* s = this->scalars();
     sum<K>(
-        problem.context, problem.fine.A.rows,
+        problem.context, problem.fine.own,
         [=] ROOST_KERNEL(int i) {
           const Pack<K> own = u[i];
           shadow[i] = p[i] = own;
@@ -216,16 +219,16 @@ class BiCgStab final : public Directions<K> {
     Pack<K>* length = direction.length;
 
     if (steps_ > 0) {
-      stream(context, level.A.rows, [=] ROOST_KERNEL(int i) { p[i] = u[i] + s->beta * (p[i] - s->omega * v[i]); });
+      stream(context, level.own(), [=] ROOST_KERNEL(int i) { p[i] = u[i] + s->beta * (p[i] - s->omega * v[i]); });
     }
     cycle<K>(context, *problem.hierarchy, p, direction.vector, nullptr);
     multiply<true, K>(
-        context, level.compact, Operands<K>{direction.vector, shadow_.data(), scale},
+        context, level, Operands<K>{direction.vector, shadow_.data(), scale},
         [=] ROOST_KERNEL(int i, const RowResult<K>& row) { return product(row.b, v[i] = row.scale * row.product); },
         [=] ROOST_KERNEL(const Sums<K>& shadow_v) { *length = s->alpha = ratio(s->rho, shadow_v); });
     const auto advance = [=]
         ROOST_KERNEL(int i) { return squares(u[i] = u[i] - s->alpha * v[i], from_bfloat16(scale[i])); };
-    sum<2 * K>(context, level.A.rows, advance, Post(context));
+    sum<2 * K>(context, level.own(), advance, Post(context));
   }
 
   void stabilising_step(const Problem& problem) {
@@ -241,7 +244,7 @@ class BiCgStab final : public Directions<K> {
 
     cycle<K>(context, *problem.hierarchy, u, direction.vector, nullptr);
     multiply<true, 2 * K>(
-        context, level.compact, Operands<K>{direction.vector, u, scale},
+        context, level, Operands<K>{direction.vector, u, scale},
         [=] ROOST_KERNEL(int i, const RowResult<K>& row) {
           const Pack<K> own = t[i] = row.scale * row.product;
           return join(product(own, row.b), product(own, own));
@@ -252,7 +255,7 @@ class BiCgStab final : public Directions<K> {
         });
     const Post post(context);
     sum<3 * K>(
-        context, level.A.rows,
+        context, level.own(),
         [=] ROOST_KERNEL(int i) {
           const Pack<K> own = u[i] = u[i] - s->omega * t[i];
           return join(squares(own, from_bfloat16(scale[i])), product(shadow[i], own));
@@ -271,19 +274,19 @@ class BiCgStab final : public Directions<K> {
 };
 
 template <template <int> class Method>
-std::unique_ptr<Krylov> make(Context& context, int rows, int width) {
-  if (width == 1) return std::make_unique<Method<1>>(context, rows);
-  return std::make_unique<Method<widest_pack>>(context, rows);
+std::unique_ptr<Krylov> make(Context& context, const FineView& fine, int width) {
+  if (width == 1) return std::make_unique<Method<1>>(context, fine);
+  return std::make_unique<Method<widest_pack>>(context, fine);
 }
 
 }  // namespace
 
-std::unique_ptr<Krylov> make_cg(Context& context, int rows, int width) {
-  return make<ConjugateGradients>(context, rows, width);
+std::unique_ptr<Krylov> make_cg(Context& context, const FineView& fine, int width) {
+  return make<ConjugateGradients>(context, fine, width);
 }
 
-std::unique_ptr<Krylov> make_bicgstab(Context& context, int rows, int width) {
-  return make<BiCgStab>(context, rows, width);
+std::unique_ptr<Krylov> make_bicgstab(Context& context, const FineView& fine, int width) {
+  return make<BiCgStab>(context, fine, width);
 }
 
 }  // namespace roost::detail::ROOST_BACKEND

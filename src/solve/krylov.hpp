@@ -28,8 +28,8 @@ class Krylov {
 
 /// These two iterate in single precision, and rely on their residual being replaced now and then by the true one (the
 /// reliable updates of Sleijpen and van der Vorst, 1996).
-std::unique_ptr<Krylov> make_cg(Context& context, int rows, int width);
-std::unique_ptr<Krylov> make_bicgstab(Context& context, int rows, int width);
+std::unique_ptr<Krylov> make_cg(Context& context, const FineView& fine, int width);
+std::unique_ptr<Krylov> make_bicgstab(Context& context, const FineView& fine, int width);
 /// In double precision, for one right-hand side.
 std::unique_ptr<Krylov> make_precise_cg();
 std::unique_ptr<Krylov> make_gmres();

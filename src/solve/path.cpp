@@ -83,10 +83,11 @@ Patience Path::patience(const Run& run) const {
 }
 
 bool Path::can_afford(double operations) {
-  const double memory = 0.5 * static_cast<double>(cpu::describe().memory);
+  const double memory = engine_->host_memory();
   const bool asked_for = wanted_ == Method::direct;
+  if (12 * static_cast<double>(engine_->entries()) > memory) return false;
   if (!direct_cost_) {
-    if (!asked_for && size_.entries > (operations > cheap_operations ? most_entries : cheap_entries)) return false;
+    if (!asked_for && engine_->entries() > (operations > cheap_operations ? most_entries : cheap_entries)) return false;
     const Traits traits = engine_->traits();
     direct_cost_ = while_polling(context_, [=, A = engine_->matrix_on_host()] {
       return estimate_direct_cost(A, traits.symmetric && !traits.zero_diagonal,
@@ -107,7 +108,11 @@ void Path::start_over() {
 
 void Path::prepare(Report& report) {
   const Stopwatch watch;
-  const Change change = engine_->follow();
+  Change change = engine_->follow();
+  if (change == Change::cracks) {
+    built_.reset();
+    change = Change::values;
+  }
   if (change != Change::none) factors_are_current_ = false;
   if (change == Change::kind) {
     built_.reset();
@@ -193,7 +198,9 @@ bool Path::factorise(Report& report) {
                                                   kind = factorisation_] { return direct->factorise(A, kind); });
   // An iteration reads each entry of the factors, and takes about as long for it as six operations of a factorisation.
   const bool are_sound = factors_are_current_ && factorisation_ < Factorisation::shifted;
-  spare_iterations_ = are_sound ? direct_cost_->operations / (6 * (direct_cost_->bytes / 12 + size_.entries)) : 0;
+  spare_iterations_ =
+      are_sound ? direct_cost_->operations / (6 * (direct_cost_->bytes / 12 + static_cast<double>(engine_->entries())))
+                : 0;
   note_preparation(report, std::exchange(ever_prepared_, true) ? preparation : Preparation::built, watch);
   return factors_are_current_;
 }
@@ -259,26 +266,33 @@ Outcome Path::solve_directly(Run& run, Report& report, Fallback& best) {
   }
 }
 
-bool Path::is_unbalanced(Run& run, Report& report) {
+Path::Balance Path::judge_balance(Run& run, Report& report) {
   for (int k = 0; k < run.columns; ++k) {
-    // Below that, the imbalance is the rounding of b.
-    const std::optional<Imbalance> piece = engine_->imbalance(k, std::max(0.9 * run.tolerance, 1e-12));
+    const std::optional<Imbalance> piece = engine_->imbalance(k, std::max(0.9 * run.tolerance, 1e-15));
     if (!piece) continue;
-    if (run.columns > 1) return true;
-    set_answers(run, {});
-    if (report.status >= Status::no_solution) return true;
+    if (run.columns > 1) return Balance::again;
+    if (piece->residual <= rounding_of_b_) {
+      if (std::exchange(has_projected_, true)) break;
+      note(report, "b sums to zero only up to its rounding, which was taken out");
+      engine_->project_b();
+      return Balance::again;
+    }
+    run.residuals = engine_->verify();
+    if (report.status >= Status::no_solution) return Balance::lacking;
     note(report, piece->rows == 1
                      ? text("row ", piece->first_row, " (counted from 0) is empty, but b is ", piece->sum, " there")
                      : text("the matrix is singular on the connected piece of ", piece->rows, " rows that holds row ",
                             piece->first_row, " (counted from 0), where b sums to ", piece->sum, " and not to 0"));
     note(report, "fix an unknown there, or ask for b to be projected");
-    return true;
+    return Balance::lacking;
   }
-  return false;
+  return Balance::sound;
 }
 
 std::optional<Outcome> Path::solve_batch(Run& run, Report& report) {
-  if (is_unbalanced(run, report)) return run.columns > 1 ? std::nullopt : std::optional(Outcome::unbalanced);
+  const Balance balance = judge_balance(run, report);
+  if (balance == Balance::again) return std::nullopt;
+  if (balance == Balance::lacking) return Outcome::unbalanced;
   Fallback best;
   while (true) {
     const double start = run.worst();
@@ -306,13 +320,16 @@ std::optional<Outcome> Path::solve_batch(Run& run, Report& report) {
   }
 }
 
-void Path::solve(Values b, Output x, const SolveOptions& call, const SolverOptions& options, Report& report) {
+void Path::solve(int columns, Values b, Output x, const SolveOptions& call, const SolverOptions& options,
+                 Report& report) {
   const auto unload = [](Engine* engine) { engine->unload(); };
   const std::unique_ptr<Engine, decltype(unload)> loaded(engine_.get(), unload);
   const std::optional<double> absolute = call.absolute_tolerance;
-  engine_->load(b, call.guess, !absolute);
+  engine_->load(columns, b, call.guess, !absolute);
+  rounding_of_b_ = engine_->is_b_single() ? 1e-6 : 1e-12;
+  has_projected_ = false;
+  if (options.project_rhs && !engine_->floats()) note(report, "b was not projected, as no piece's rows sum to zero");
   report.status = Status::converged;
-  const int columns = static_cast<int>(b.size() / size_.rows);
   bool cancelled = false;
   bool hopeless = false;
   for (int first = 0, singles_until = 0; first < columns;) {

@@ -12,12 +12,12 @@ namespace roost::detail {
 /// Solves with one matrix, A or its transpose. It chooses the method, and moves on to the next when one stalls.
 class Path {
  public:
-  Path(Context& context, std::unique_ptr<Engine> engine, MatrixSize size, Method wanted)
-      : context_(context), engine_(std::move(engine)), size_(size), wanted_(wanted) {}
+  Path(Context& context, std::unique_ptr<Engine> engine, Method wanted)
+      : context_(context), engine_(std::move(engine)), wanted_(wanted) {}
 
   /// Takes in the matrix's changes, and builds what the present method needs.
   void prepare(Report& report);
-  void solve(Values b, Output x, const SolveOptions& call, const SolverOptions& options, Report& report);
+  void solve(int columns, Values b, Output x, const SolveOptions& call, const SolverOptions& options, Report& report);
   void precondition(Values r, Output z, Report& report);
   [[nodiscard]] Plan plan() const;
   [[nodiscard]] bool is_symmetric() const { return engine_->traits().symmetric && !engine_->scales_rows(); }
@@ -25,6 +25,9 @@ class Path {
  private:
   /// In the order in which they are tried.
   enum class Rung : std::uint8_t { usual, careful, gmres, direct };
+
+  /// `again` asks for the batch's columns to be started again, one at a time.
+  enum class Balance : std::uint8_t { sound, lacking, again };
 
   /// The best answers of the methods that have stalled in this batch.
   struct Fallback {
@@ -41,8 +44,8 @@ class Path {
   void equip(Report& report);
   /// Returns nothing if the batch must be solved again, a column at a time.
   std::optional<Outcome> solve_batch(Run& run, Report& report);
-  /// Whether a column of the batch has no solution. If the batch is that column alone, x becomes zero.
-  bool is_unbalanced(Run& run, Report& report);
+  /// Whether b sums to zero where it must.
+  Balance judge_balance(Run& run, Report& report);
   Outcome solve_directly(Run& run, Report& report, Fallback& best);
   Outcome reuse_factors(Run& run);
   Outcome refine(Run& run);
@@ -57,13 +60,15 @@ class Path {
 
   Context& context_;
   std::unique_ptr<Engine> engine_;
-  MatrixSize size_;
   Method wanted_;
   Rung rung_ = Rung::usual;
   /// What the engine's hierarchy was built for, if it has one.
   std::optional<MultigridSettings> built_;
   bool ever_prepared_ = false;
   RebuildPolicy policy_;
+  /// During a solve: the imbalance that counts as rounding, and whether b is projected for that.
+  double rounding_of_b_ = 0;
+  bool has_projected_ = false;
   /// After a stall, the first method gets another chance once this many changes have come.
   int changes_to_retry_ = 0, retry_interval_ = 4;
 

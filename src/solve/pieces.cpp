@@ -30,9 +30,10 @@ struct LinkGraph {
 
 }  // namespace
 
-Pieces::Pieces(Context& context, CsrView A, bool symmetric) { label(context, A, symmetric); }
+Pieces::Pieces(Context& context, Tied rows, bool symmetric) { label(context, rows, symmetric); }
 
-void Pieces::label(Context& context, CsrView A, bool symmetric) {
+void Pieces::label(Context& context, Tied rows, bool symmetric) {
+  const CsrView A = rows.A;
   const int n = A.rows;
   signature_ = Buffer<unsigned>(context, n);
   const Buffer<double> noises(context, n);
@@ -41,7 +42,7 @@ void Pieces::label(Context& context, CsrView A, bool symmetric) {
   double* noise = noises.data();
   bool* grounded = grounds.data();
   for_each_row(context, Items{n}, A.shape(), [=] ROOST_KERNEL(const Team& team, int i) {
-    const RowTies ties = RowTies::of(team, A, i);
+    const RowTies ties = RowTies::of(team, rows, i);
     const unsigned hash = signature_of(team, A, i, ties);
     if (team.leads()) signature[i] = hash, noise[i] = ties.noise(), grounded[i] = ties.is_grounded();
   });
@@ -70,7 +71,7 @@ void Pieces::label(Context& context, CsrView A, bool symmetric) {
       raise(row_tied + j);
     });
     if (tied) raise(row_tied + root[i]);
-    const bool unbalanced = symmetric ? tied : column.of_team(team, A.length(i)).is_grounded();
+    const bool unbalanced = symmetric ? tied : column.of_team(team, rows, i).is_grounded();
     if (unbalanced && !graph.is_empty(i)) raise(column_tied + root[i]);
   });
 
@@ -94,10 +95,24 @@ void Pieces::label(Context& context, CsrView A, bool symmetric) {
   chunks_ = first_chunk_.read(count);
 }
 
-void Pieces::watch(Context& context, CsrView A, Items rows, Findings::View found, int check) const {
+Pieces Pieces::whole(Context& context, int rows, OwnRows own, bool symmetric) {
+  Pieces one;
+  one.across_ = own;
+  one.piece_of_ = Buffer<int>::zeros(context, rows);
+  one.kind_ = {context, std::vector{Kind{true, symmetric}}};
+  one.member_count_ = own.size();
+  one.members_ = {{context, std::vector{0, own.size()}},
+                  tabulate<int>(context, own.size(), [=] ROOST_KERNEL(int k) { return own.first + k; })};
+  one.chunks_ = divide_up(own.size(), chunk_size);
+  one.first_chunk_ = {context, std::vector{0, one.chunks_}};
+  return one;
+}
+
+void Pieces::watch(Context& context, Tied tied, Items rows, Findings::View found, int check) const {
+  const CsrView A = tied.A;
   const unsigned* signature = signature_.data();
   for_each_row(context, rows, A.shape(), [=] ROOST_KERNEL(const Team& team, int i) {
-    if (signature_of(team, A, i, RowTies::of(team, A, i)) != signature[i]) found.note(check, i);
+    if (signature_of(team, A, i, RowTies::of(team, tied, i)) != signature[i]) found.note(check, i);
   });
 }
 
@@ -128,6 +143,11 @@ Buffer<Sums<2>> Pieces::sums(Context& context, F f) const {
     sum = team.sum(sum);
     if (team.leads()) of_piece[g] = sum;
   });
+  if (across_.peers) {
+    Sums<2> sum = of_pieces.read(0);
+    across_.peers->sum(sum.item);
+    of_pieces.copy_from(&sum);
+  }
   return of_pieces;
 }
 
@@ -183,12 +203,14 @@ std::optional<Imbalance> Pieces::imbalance(Context& context, const FineView& fin
   });
   const auto size_of = [&](const Sums<2>& sum) { return column.relative(sum[0], sum[1]).worst(); };
   const Sums<2>* of_piece = squares.data();
-  if (size_of(total<2>(context, count(), [=] ROOST_KERNEL(int g) { return of_piece[g]; })) <= tolerance) return {};
+  const double residual = size_of(total<2>(context, count(), [=] ROOST_KERNEL(int g) { return of_piece[g]; }));
+  if (residual <= tolerance) return {};
+  if (across_.peers) return Imbalance{0, across_.in_all, totals.read(0)[0], residual};
 
   const std::vector<Sums<2>> all = squares.to_host();
   const std::size_t worst = std::ranges::max_element(all, {}, size_of) - all.begin();
   const int first = members_.start.read(worst);
-  return Imbalance{members_.item.read(first), members_.start.read(worst + 1) - first, totals.read(worst)[0]};
+  return Imbalance{members_.item.read(first), members_.start.read(worst + 1) - first, totals.read(worst)[0], residual};
 }
 
 void Pieces::hide_imbalance(Context& context, const FineView& fine, int lane, int width) const {

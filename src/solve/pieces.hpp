@@ -5,8 +5,12 @@
 #include <optional>
 
 #include "solve/batch.hpp"
+#include "sparse/cancellations.hpp"
 
 namespace roost::detail::ROOST_BACKEND {
+
+/// A matrix, and what is known of the rounding in it.
+using Tied = Cancellations::View;
 
 /// Sums over a row that tell what it is tied to.
 struct RowTies {
@@ -14,18 +18,23 @@ struct RowTies {
   static constexpr double rounding = 2e-14;
   Sums<3> sums{};
   int length = 0;
+  double of_sums = 0;  ///< the rounding that `add` may have left
 
   ROOST_INLINE void add(int i, int j, double a) { sums += {a, fabs(a), only_if(j < i, fabs(a))}; }
-  [[nodiscard]] ROOST_INLINE double noise() const { return rounding * (1 + 1e-3 * length) * sums[1]; }
+  [[nodiscard]] ROOST_INLINE double noise() const {
+    return larger(rounding * (1 + 1e-3 * length) * sums[1], smaller(0.02 * of_sums, 1e-6 * sums[1]));
+  }
   [[nodiscard]] ROOST_INLINE bool is_grounded() const { return fabs(sums[0]) > noise(); }
   /// Grounded, or linked to an earlier row. While every row is, no piece floats, and nothing need be labelled.
   [[nodiscard]] ROOST_INLINE bool is_anchored() const { return is_grounded() || sums[2] > 1e-3 * sums[1]; }
 
-  [[nodiscard]] ROOST_KERNEL RowTies of_team(const Team& team, int entries) const { return {team.sum(sums), entries}; }
-  ROOST_KERNEL static RowTies of(const Team& team, CsrView A, int i) {
+  [[nodiscard]] ROOST_KERNEL RowTies of_team(const Team& team, const Tied& rows, int i) const {
+    return {team.sum(sums), rows.A.length(i), rows.rounding_in(i)};
+  }
+  ROOST_KERNEL static RowTies of(const Team& team, const Tied& rows, int i) {
     RowTies ties;
-    A.each(team, i, [&](int p) { ties.add(i, A.column[p], A.value[p]); });
-    return ties.of_team(team, A.length(i));
+    rows.A.each(team, i, [&](int p) { ties.add(i, rows.A.column[p], rows.A.value[p]); });
+    return ties.of_team(team, rows, i);
   }
 };
 
@@ -39,12 +48,15 @@ class Pieces {
 
   Pieces() = default;
   /// Labels the pieces. A's pattern must be symmetric.
-  Pieces(Context& context, CsrView A, bool symmetric);
+  Pieces(Context& context, Tied rows, bool symmetric);
+
+  /// Across ranks, pieces are not told apart: a matrix with no grounded row is taken as one.
+  static Pieces whole(Context& context, int rows, OwnRows own, bool symmetric);
 
   [[nodiscard]] bool is_labelled() const { return !signature_.empty(); }
   [[nodiscard]] int count() const { return static_cast<int>(kind_.size()); }
   /// Fails the check if one of these rows has gained or lost a link or its ground since the labelling.
-  void watch(Context& context, CsrView A, Items rows, Findings::View found, int check) const;
+  void watch(Context& context, Tied tied, Items rows, Findings::View found, int check) const;
 
   /// Gives x the mean zero on each piece.
   void centre(Context& context, double* x) const;
@@ -57,7 +69,7 @@ class Pieces {
   void hide_imbalance(Context& context, const FineView& fine, int lane, int width) const;
 
   // Public, as nvcc allows no kernels in private functions.
-  void label(Context& context, CsrView A, bool symmetric);
+  void label(Context& context, Tied rows, bool symmetric);
   /// Σ f(piece, row) over each piece's rows, in a fixed order.
   template <class F>
   Buffer<Sums<2>> sums(Context& context, F f) const;
@@ -74,6 +86,7 @@ class Pieces {
   int member_count_ = 0;
   Buffer<int> first_chunk_;  ///< by piece; sums go through chunks of members, so that one large piece has many teams
   int chunks_ = 0;
+  OwnRows across_;  ///< set by `whole`
 };
 
 }  // namespace roost::detail::ROOST_BACKEND

@@ -76,7 +76,7 @@ bool has_roles(const System& system) { return !system.fixed.value.empty() || sys
 
 }  // namespace
 
-void System::take_matrix() {
+void System::take_matrix(OwnRows across) {
   Context& context = store.context;
   const CsrView given = store.structure.matrix.view();
   A = given;
@@ -93,17 +93,17 @@ void System::take_matrix() {
     if (copy.value.empty()) copy.value = Buffer<double>(context, A.entries);
     A.value = copy.value.data();
     copy_values(*this, Items{A.rows});
-    found = {};
-    found.examine(context, A);
+    found = Examination(across);
+    found.examine(context, tied());
   };
-  found = {};
-  const bool is_complete = found.examine(context, given);
+  found = Examination(across);
+  const bool is_complete = found.examine(context, tied());
   if (!is_complete) {
     copy = completed(context, given);
     A = copy.view();
   }
   if (!is_complete || transposed || leaves_rows_out) use_copy();
-  if (found.has_mixed_units && !found.traits.zero_diagonal) factor = row_factors(context, A);
+  if (found.has_mixed_units && !found.traits.zero_diagonal && !across.peers) factor = row_factors(context, A);
   if (!factor.empty()) use_copy();
 }
 
@@ -146,9 +146,9 @@ bool System::take_changes(ChangedRows rows) {
 }
 
 void System::examine_changes(bool everything) {
-  if (!everything) return found.examine_changes(store.context, A, changed);
+  if (!everything) return found.examine_changes(store.context, tied(), changed);
   if (!role.empty()) changed.clear(store.context);
-  found.examine(store.context, A);
+  found.examine(store.context, tied());
 }
 
 void System::adapt(double* b) const {
@@ -156,7 +156,7 @@ void System::adapt(double* b) const {
   const CsrView own = A;
   const Role* roles = role.data();
   const double* value = fixed.value.data();
-  for_each_row(store.context, Items{value ? A.rows : 0}, A.shape(), [=] ROOST_KERNEL(const Team& team, int i) {
+  for_each_row(store.context, Items{value && roles ? A.rows : 0}, A.shape(), [=] ROOST_KERNEL(const Team& team, int i) {
     double pull = 0;
     own.each(team, i, [&](int p) {
       const int j = own.column[p];

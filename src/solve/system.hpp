@@ -26,14 +26,15 @@ struct System {
   Examination found;
   ItemSet changed;  ///< rows of A
 
-  /// Takes the pattern and every value afresh, and examines them.
-  void take_matrix();
+  /// Takes the pattern and every value afresh, and examines them. `across` has peers if A is a rank's part.
+  void take_matrix(OwnRows across);
   /// Takes changed values and fixed unknowns. Unless everything changed, it lists the rows in `changed`. Returns false
   /// if A needs values of its own for that, which take_matrix gives it.
   bool take_changes(ChangedRows rows);
   /// After take_changes: clears `changed`, and brings `found` up to date.
   void examine_changes(bool everything);
 
+  [[nodiscard]] Tied tied() const { return factor.empty() ? store.cancellations.view(A) : Tied{A}; }
   [[nodiscard]] bool adapts_b() const { return !fixed.value.empty() || !factor.empty(); }
   /// Turns the user's b into A's.
   void adapt(double* b) const;

@@ -10,22 +10,24 @@ class Cancellations {
  public:
   struct View {
     CsrView A;
-    const unsigned* inverted_exponent;
+    const unsigned* inverted_exponent = nullptr;
 
-    /// Whether the row is rounding beside those terms, and its column is rounding in every other row.
+    /// What those terms may have left in the row's entries.
+    [[nodiscard]] ROOST_KERNEL double rounding_in(int i) const {
+      const unsigned biased = inverted_exponent ? ~inverted_exponent[i] : 0;
+      return biased == 0 ? 0 : rounding * power_of_two(static_cast<int>(biased) - 1023);
+    }
+
+    /// Whether the row holds no more than that, and its column is rounding in every other row.
     [[nodiscard]] ROOST_KERNEL bool is_blank(int i) const {
-      if (!inverted_exponent || !is_rounding(i) || l1_of(i) == 0) return false;
+      if (rounding_in(i) == 0 || l1_of(i) > rounding_in(i) || l1_of(i) == 0) return false;
       for (int p = A.start[i]; p < A.start[i + 1]; ++p) {
         const int j = A.column[p];
-        if (j < A.rows && !is_rounding(j) && fabs(A.at(j, i)) > rounding * l1_of(j)) return false;
+        if (j < A.rows && fabs(A.at(j, i)) > larger(rounding_in(j), rounding * l1_of(j))) return false;
       }
       return true;
     }
 
-    [[nodiscard]] ROOST_KERNEL bool is_rounding(int i) const {
-      const unsigned biased = ~inverted_exponent[i];
-      return biased > 0 && l1_of(i) <= rounding * power_of_two(static_cast<int>(biased) - 1023);
-    }
     [[nodiscard]] ROOST_KERNEL double l1_of(int i) const {
       double l1 = 0;
       A.each(Solo{}, i, [&](int p) { l1 += fabs(A.value[p]); });

@@ -235,7 +235,7 @@ TEST_P(Amgx, TheDistributedCallsOnOneRank) {
   OK(AMGX_distribution_create(&distribution, config));
   EXPECT_EQ(AMGX_matrix_upload_distributed(A, 5, 2, 4, 1, 1, start.data(), column.data(), values.data(), nullptr,
                                            distribution),
-            AMGX_RC_NOT_IMPLEMENTED);
+            AMGX_RC_BAD_PARAMETERS);
   OK(AMGX_matrix_upload_distributed(A, 2, 2, 4, 1, 1, start.data(), column.data(), values.data(), nullptr,
                                     distribution));
   OK(AMGX_distribution_destroy(distribution));
@@ -271,8 +271,8 @@ TEST_P(Amgx, FailuresHaveCodesAndMessages) {
   EXPECT_TRUE(fails(AMGX_solver_create(&second, resources, mode, config), AMGX_RC_BAD_CONFIGURATION, "SOON"));
 
   upload(laplacian(100, grid_links(10), [](int) { return 0.0; }), Vector(100, 1), Vector(100));
-  solve(AMGX_SOLVE_FAILED);
-  EXPECT_TRUE(mentions(said, {"singular"}));
+  solve(AMGX_SOLVE_NOT_CONVERGED);
+  EXPECT_TRUE(fails(AMGX_config_create(&other, "solver=PCG, tolerence=1e-3"), AMGX_RC_BAD_CONFIGURATION, "tolerance"));
 }
 
 }  // namespace

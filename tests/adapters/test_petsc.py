@@ -49,6 +49,8 @@ def iterations(output):
         ("-pc_type roost -ksp_type bicg", 1, 14),
         ("-pc_type roost -ksp_type bcgs", 1, 8),
         ("-pc_type roost -ksp_type preonly -pc_roost_solve -pc_roost_tolerance 1e-11", 1, 1),
+        ("-pc_type roost", 3, 14),
+        ("-pc_type roost -ksp_type preonly -pc_roost_solve -pc_roost_tolerance 1e-11 -mat_type baij", 2, 1),
         ("-pc_type bjacobi -sub_pc_type roost -ksp_type cg", 2, 60),
     ],
 )
@@ -58,9 +60,10 @@ def test_the_laplacian(tutorial, options, ranks, most):
     assert numbers(r"Norm of error (\S+)", output)[0] < 1e-6
 
 
-def test_the_nonlinear_problem_agrees_with_gamg(tutorial):
+@pytest.mark.parametrize("ranks", [1, 4])
+def test_the_nonlinear_problem_agrees_with_gamg(tutorial, ranks):
     common = "-da_grid_x 65 -da_grid_y 65 -ksp_rtol 1e-10 -snes_monitor -ksp_converged_reason -pc_type"
-    ours, theirs = (tutorial("snes/tutorials/ex5", f"{common} {kind}") for kind in ("roost", "gamg"))
+    ours, theirs = (tutorial("snes/tutorials/ex5", f"{common} {kind}", ranks) for kind in ("roost", "gamg"))
     norms = r"SNES Function norm (\S+)"
     assert numbers(norms, ours) == pytest.approx(numbers(norms, theirs), rel=1e-4, abs=1e-9)
     assert len(iterations(ours)) > 1 and max(iterations(ours)) <= 16
@@ -85,7 +88,6 @@ def test_elasticity_takes_its_near_null_space_or_coordinates(tutorial, hint):
 
 def test_errors_name_their_cause(tutorial):
     assert "'tpu'" in tutorial("ksp/ksp/tutorials/ex2", "-pc_type roost -pc_roost_device tpu", succeeds=False)
-    assert "-sub_pc_type roost" in tutorial("ksp/ksp/tutorials/ex2", "-pc_type roost", ranks=2, succeeds=False)
 
 
 def test_a_null_space(tutorial):

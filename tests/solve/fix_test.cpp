@@ -10,9 +10,11 @@ using workloads::Kind;
 using workloads::Workload;
 
 /// Whether x has the values, and solves the matrix with those rows replaced.
-testing::AssertionResult holds(Sparse A, const Vector& x, Vector b, const std::vector<int>& indices, const Vector& values) {
+testing::AssertionResult holds(Sparse A, const Vector& x, Vector b, const std::vector<int>& indices,
+                               const Vector& values) {
   for (std::size_t k = 0; k < indices.size(); ++k) {
-    if (x[indices[k]] != values[k]) return testing::AssertionFailure() << "x[" << indices[k] << "] is " << x[indices[k]];
+    if (x[indices[k]] != values[k])
+      return testing::AssertionFailure() << "x[" << indices[k] << "] is " << x[indices[k]];
     A.row(indices[k]) *= 0;
     A.coeffRef(indices[k], indices[k]) = 1;
     b[indices[k]] = values[k];

@@ -120,6 +120,31 @@ TEST_P(Singular, AnImbalanceWithinTheToleranceIsAccepted) {
   EXPECT_EQ(solve_and_check(device(), A, b).message, "");
 }
 
+TEST_P(Singular, FloatsBalanceOnlyUpToTheirRounding) {
+  const Sparse A = floating(grid_links(8), 64);
+  Eigen::VectorXf b = Eigen::VectorXf::LinSpaced(64, 0.1F, 3).array().sqrt();
+  b.array() -= b.mean();
+  Vector x(64);
+  EXPECT_TRUE(mentions(Solver(Matrix(arrays_of(A), device())).solve(std::span(b.data(), 64), x).message, {"rounding"}));
+  EXPECT_TRUE(solves(A, x, {b.begin(), b.end()}, 1e-6));
+}
+
+TEST_P(Singular, LinksThatWereOnceStifferCancelToo) {
+  for (const int size : {1, 5}) {
+    std::vector<Link> links;
+    links.reserve(39);
+    for (int i = 0; i < 39; ++i) links.push_back({i, i + 1, 1 + 0.1 * std::sin(i)});
+    Solver solver(Matrix(arrays_of(laplacian(40, links, [](int i) { return i % 39 == 0 ? 1.0 : 0.0; })), device()));
+    for (const auto [i, j, weight] : {links[19], links[19 + size]}) {
+      for (const double w : {12345.678, -12345.678, -weight}) {
+        solver.matrix().add(std::array{i, j, i, j}, std::array{i, j, j, i}, std::array{w, w, -w, -w});
+      }
+    }
+    Vector x(40);
+    EXPECT_TRUE(refuses<SolveError>([&] { solver.solve(Vector(40, 1), x); }, {"no_solution", "row 20 "}));
+  }
+}
+
 TEST_P(Singular, ProjectingGivesTheLeastSquaresSolution) {
   const Sparse A = floating({{0, 1, 2}, {1, 2, 0.5}, {3, 5, 1}, {5, 6, 3}, {3, 6, 1}}, 7);
   Solver solver(Matrix(arrays_of(A), device()), {.tolerance = 1e-12, .project_rhs = true});

@@ -44,6 +44,27 @@ TEST_P(Upheaval, ARegionAllButVanishes) { expect_as_fresh(with_box(1, 1), with_b
 TEST_P(Upheaval, TheSignFlips) { expect_as_fresh(with_box(1, 1), -1 * with_box(1, 1)); }
 TEST_P(Upheaval, TheUnitsChange) { expect_as_fresh(with_box(1, 1), 1e60 * with_box(1, 1)); }
 
+TEST_P(Upheaval, WhatACrackEnclosesFindsItsLevel) {
+  const auto with_loss = [](Sparse A) {
+    for (int i = n - side; i < n; ++i) A.coeffRef(i, i) += 1;
+    return A;
+  };
+  Vector b(n);
+  std::fill_n(b.begin(), side, 1);
+  Vector x(n);
+  Vector wanted(n);
+  Sparse cracked = with_loss(with_box(1e-9, 1));
+  // The box hangs on the colder side.
+  const int top = 69 * side + 30;
+  for (const int i : {top, top + side}) cracked.coeffRef(i, i) += 1e-7, cracked.coeffRef(i, 2 * top + side - i) -= 1e-7;
+  Solver solver(Matrix(arrays_of(with_loss(with_box(1, 1))), device()));
+  solver.solve(b, x);
+  solver.matrix().assign(arrays_of(cracked).value);
+  solver.solve(b, x);
+  Solver(solver.matrix(), {.method = Method::direct}).solve(b, wanted);
+  EXPECT_LT(distance(x, wanted), 1e-3);
+}
+
 TEST_P(Upheaval, PenaltiesComeAndGo) {
   Sparse pinned = with_box(1, 1);
   for (int i = 0; i < n; ++i) pinned.coeffRef(i, i) += is_inside(i) ? 1e30 : 0;

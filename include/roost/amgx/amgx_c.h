@@ -142,7 +142,7 @@ AMGX_RC AMGX_solver_calculate_residual_norm(AMGX_solver_handle solver, AMGX_matr
 AMGX_RC AMGX_read_system(AMGX_matrix_handle matrix, AMGX_vector_handle b, AMGX_vector_handle x, const char* path);
 AMGX_RC AMGX_write_system(AMGX_matrix_handle matrix, AMGX_vector_handle b, AMGX_vector_handle x, const char* path);
 
-/* The distributed calls, for a matrix whose rows are all on one rank */
+/* Matrices across ranks */
 AMGX_RC AMGX_distribution_create(AMGX_distribution_handle* distribution, AMGX_config_handle config);
 AMGX_RC AMGX_distribution_destroy(AMGX_distribution_handle distribution);
 AMGX_RC AMGX_distribution_set_32bit_colindices(AMGX_distribution_handle distribution, int use_32_bits);

@@ -49,6 +49,9 @@ class Accumulator {
     return pool.take(context);
   }
 
+  /// After `build`: the matrix has gained empty rows and columns, and now has n of each.
+  void widen(Context& context, int n) { *this = Accumulator(context, n, n, 0); }
+
   /// Writes the values of some of its rows again.
   template <class Terms>
   void refresh(Context& /*context*/, Items rows, Terms terms, const int* start, const int* column, double* value) {

@@ -188,6 +188,12 @@ class Accumulator {
     launch(context, dense_pattern_kernel<Terms>, dense_blocks_, block_size, rows_, terms, pool, cols_, dense_.data());
   }
 
+  void widen(Context& context, int n) {
+    rows_ = cols_ = n;
+    if (!dense_.empty())
+      dense_ = Buffer<unsigned long long>::zeros(context, static_cast<std::size_t>(n) * dense_blocks_);
+  }
+
   template <class Terms>
   void refresh(Context& context, Items rows, Terms terms, const int* start, const int* column, double* value) {
     ValuesTarget to{start, column, value, -1};
