@@ -48,6 +48,10 @@ def shell(build, prefix, tmp_path):
         "PYTHONPATH": str(build / "python"),
         "CMAKE_PREFIX_PATH": str(prefix),
         "PKG_CONFIG_PATH": str(next(prefix.rglob("pkgconfig"))),
+        # Open MPI otherwise refuses a container's root, and more ranks than cores.
+        "OMPI_ALLOW_RUN_AS_ROOT": "1",
+        "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM": "1",
+        "OMPI_MCA_rmaps_base_oversubscribe": "1",
     }
     return Shell(tmp_path, environment)
 

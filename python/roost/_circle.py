@@ -14,8 +14,6 @@ from ._device import Device
 from ._errors import InputError
 from ._libraries import Array
 
-__all__ = ["Circle", "CircleAccumulator", "CircleFit", "CircleFits", "fit_circle", "fit_circles"]
-
 Method = Literal["geometric", "taubin", "kasa", "robust", "minimum_zone", "inscribed", "circumscribed"]
 
 # Where each field lies among the 8-byte words of a roost::CircleFit.

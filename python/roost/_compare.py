@@ -15,8 +15,6 @@ from ._device import Device
 from ._errors import InputError
 from ._libraries import Array
 
-__all__ = ["compare", "compare_bins", "compare_spectra"]
-
 Relation = Literal[">", ">=", "<", "<=", "==", "!="]
 Output = Literal["bool", "values", "bits", "count", "indices"]
 _MIRRORED = {">": "<", ">=": "<=", "<": ">", "<=": ">="}

@@ -12,8 +12,6 @@ from . import _core
 from ._device import Device
 from ._errors import InputError
 
-__all__ = ["Cubes", "LogicFunction", "Minimized", "minimize", "primes"]
-
 Path = str | os.PathLike[str]
 
 

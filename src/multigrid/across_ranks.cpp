@@ -50,10 +50,10 @@ void CoarseUnknowns::share_slots(int first, int end) {
   const std::int64_t* global = globals.data();
   for (int slot = first; slot < end; ++slot) {
     std::int64_t* arrived = arrivals.data() + static_cast<std::size_t>(slot - first) * ghosts;
-    overlap.all.start<std::int64_t>(context_, [=] ROOST_KERNEL(int i) -> std::int64_t {
+    overlap.all.start_with<std::int64_t>(context_, [=] ROOST_KERNEL(int i) -> std::int64_t {
       return slots.get(i, slot) < 0 ? -1 : global[slots.get(i, slot)];
     });
-    overlap.all.finish<std::int64_t>(context_, {}, [=] ROOST_KERNEL(int i, std::int64_t id, Appender&) {
+    overlap.all.finish_with<std::int64_t>(context_, {}, [=] ROOST_KERNEL(int i, std::int64_t id, Appender&) {
       arrived[i < own.first ? i : i - own.size()] = id;
     });
   }
@@ -107,7 +107,7 @@ void share_weights(Context& context, const Level& level, const Buffer<Weights>& 
   const ItemSet::View set = arrived.view();
   arrived.clear(context);
   level.overlap->all.start(context, static_cast<const Weights*>(weights));
-  level.overlap->all.finish<Weights>(context, arrived.list(),
+  level.overlap->all.finish_with<Weights>(context, arrived.list(),
                                      [=] ROOST_KERNEL(int i, const Weights& sent, Appender& list) {
                                        Weights row = weights[i];
                                        for (int k = 0; k < Weights::most; ++k)

@@ -16,9 +16,9 @@ class Halo {
   /// Brings the ghosts of `wanted` into an array that is numbered as `numbering`.
   Halo(Context& context, Peers& peers, const Unknowns& numbering, const Unknowns& wanted);
 
-  /// Sends item(index) for each index. Other kernels may run before `finish`.
+  /// Sends item(index) for each index. Other kernels may run before they are taken.
   template <class T, class F>
-  void start(Context& context, F item) const {
+  void start_with(Context& context, F item) const {
     static_assert(sizeof(T) <= largest_item);
     const int* index = sent_.index.data();
     T* out = reinterpret_cast<T*>(sent_.items.data());
@@ -28,7 +28,7 @@ class Halo {
 
   /// take(index, item, list) for each item that arrives, where `list` appends to `listed`.
   template <class T, class F>
-  void finish(Context& context, ListView listed, F take) const {
+  void finish_with(Context& context, ListView listed, F take) const {
     wait(context, sizeof(T));
     const int* index = received_.index.data();
     const T* in = reinterpret_cast<const T*>(received_.items.data());
@@ -40,11 +40,11 @@ class Halo {
 
   template <class T>
   void start(Context& context, const T* v) const {
-    start<T>(context, [=] ROOST_KERNEL(int i) { return v[i]; });
+    start_with<T>(context, [=] ROOST_KERNEL(int i) { return v[i]; });
   }
   template <class T>
   void finish(Context& context, T* v) const {
-    finish<T>(context, {}, [=] ROOST_KERNEL(int i, const T& item, Appender&) { v[i] = item; });
+    finish_with<T>(context, {}, [=] ROOST_KERNEL(int i, const T& item, Appender&) { v[i] = item; });
   }
   template <class T>
   void exchange(Context& context, T* v) const {

@@ -199,7 +199,7 @@ Buffer<int> renumbering(Context& context, const Unknowns& from, const Unknowns& 
 
 void Overlap::share_values(Context& context, CsrView A, ItemSet::View set, ListView list) const {
   values.start(context, static_cast<const double*>(A.value));
-  values.finish<double>(context, list, [=] ROOST_KERNEL(int p, double value, Appender& rows) {
+  values.finish_with<double>(context, list, [=] ROOST_KERNEL(int p, double value, Appender& rows) {
     if (set.bits && same_bits<std::uint64_t>(value) != same_bits<std::uint64_t>(A.value[p]))
       set.insert(A.row_of(p), rows);
     A.value[p] = value;

@@ -43,7 +43,10 @@ def test_the_code_runs(blocks, files, request):
     language = blocks[0].language
     shell = request.getfixturevalue("fresh_shell" if blocks[0].fresh else "shell")
     for need in blocks[0].needs.split():
-        if need != "gpu":
+        if need == "mpi":
+            if not shutil.which("mpicxx"):
+                pytest.skip("MPI is not installed")
+        elif need != "gpu":
             pytest.importorskip(need)
         elif "cuda:0" not in shell("roost devices"):
             pytest.skip("there is no GPU")
