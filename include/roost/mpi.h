@@ -10,7 +10,7 @@
 #include <mpi-ext.h>
 #endif
 
-#include "roost/transport.h"
+#include "transport.h"
 
 /* NOLINTBEGIN(modernize-*): this is C. */
 typedef struct roost_mpi_state {

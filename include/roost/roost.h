@@ -10,7 +10,7 @@
 
 #include <stdint.h>
 
-#include "roost/transport.h"
+#include "transport.h"
 
 #ifdef __cplusplus
 extern "C" {

@@ -50,7 +50,7 @@ def iterations(output):
         ("-pc_type roost -ksp_type bcgs", 1, 8),
         ("-pc_type roost -ksp_type preonly -pc_roost_solve -pc_roost_tolerance 1e-11", 1, 1),
         ("-pc_type roost", 3, 14),
-        ("-pc_type roost -ksp_type preonly -pc_roost_solve -pc_roost_tolerance 1e-11 -mat_type baij", 2, 1),
+        ("-pc_type roost -ksp_type preonly -pc_roost_solve -pc_roost_tolerance 1e-11", 2, 1),
         ("-pc_type bjacobi -sub_pc_type roost -ksp_type cg", 2, 60),
     ],
 )

@@ -217,7 +217,9 @@ def test_ctrl_c_stops_a_factorisation(device):
     line = scipy.sparse.diags_array([-1.5, 2.5, -1.0], offsets=[-1, 0, 1], shape=(27, 27))
     solver = roost.Solver(scipy.sparse.kronsum(scipy.sparse.kronsum(line, line), line), device, method="direct")
     held = solver.matrix.device.memory().held
+    usual = signal.signal(signal.SIGINT, signal.default_int_handler)
     threading.Timer(0.1, os.kill, (os.getpid(), signal.SIGINT)).start()
     with pytest.raises(KeyboardInterrupt):
         solver.solve(np.ones(27**3))
+    signal.signal(signal.SIGINT, usual)
     assert solver.matrix.device.memory().held == held  # a finished solve would keep its answer

@@ -87,6 +87,24 @@ TEST_P(AcrossRanks, ChangesCrossTheBordersAsAFullRefreshWould) {
   }
 }
 
+TEST_P(AcrossRanks, MemoryFollowsARanksOwnRows) {
+  // A strip 100 nodes wide, with 300 lines of them on each rank.
+  const auto peak_with = [](int count) {
+    std::vector<Link> links;
+    for (int i = 100; i < 30000 * count; ++i)
+      links.insert(links.end(), {{i - 100, i, 1}, {i - (i % 100 > 0 ? 1 : 0), i, 1}});
+    const Sparse A = laplacian(30000 * count, links, [](int i) { return i < 100 ? 1.0 : 0.0; });
+    std::size_t peak = 0;
+    ThreadRanks::run(count, [&](const Ranks& ranks) {
+      const Device device = new_device();
+      Solver(Slab(A, ranks, device).matrix).plan();
+      if (ranks.rank() == 1) peak = device.memory().peak;
+    });
+    return static_cast<double>(peak);
+  };
+  EXPECT_LT(peak_with(8), 1.15 * peak_with(3));
+}
+
 TEST_P(AcrossRanks, RanksMayHaveFewRowsOrNone) {
   EXPECT_LE(iterations(5, grounded_grid(100), random_vector(10000), {0, 0, 1, 7000, 7000, 10000}), 16);
   iterations(4, grounded_grid(1), {3}, {}, "cg");
