@@ -190,12 +190,16 @@ class Matrix:
 
     def __matmul__(self, x: Array) -> Array:
         """The product with a vector, as the kind of array that `x` is."""
-        given = vector("x", x)
-        values = given.values(self._device)
+        given, values = self._vector("x", x)
         return given.result(self._device, self.shape[0], lambda y: self._core.multiply(values, y))[0]
 
     def __repr__(self) -> str:
         return f"<roost.Matrix of shape {self.shape} with {self.entries} entries on {self._device.name}>"
+
+    def _vector(self, name: str, array: Array) -> tuple[Argument, object]:
+        """A vector for a call that all ranks make, and its values."""
+        given = self._together(lambda: vector(name, array))
+        return given, self._together(lambda: given.values(self._device))
 
     def _export(self, A: SparseArrays) -> tuple[_core.Format, tuple[int, int], object, object, object, int, bool]:
         row = vector("row", A.row).indices(self._device)

@@ -7,7 +7,7 @@ import numpy as np
 from scipy.sparse.linalg import LinearOperator
 
 from . import _core
-from ._arrays import Argument, vector
+from ._arrays import Argument
 from ._device import Device
 from ._errors import InputError, SolveError
 from ._libraries import Array
@@ -139,8 +139,13 @@ class Solver:
 
         Each call replaces the one before, so `fix([])` frees every unknown. `values` broadcasts to `indices`.
         """
-        device, unknowns = self._matrix.device, Argument("indices", indices)
-        self._core.fix(unknowns.indices(device), Argument("values", values).broadcast(unknowns.shape).values(device))
+        device = self._matrix.device
+
+        def arguments() -> tuple[object, object]:
+            unknowns = Argument("indices", indices)
+            return unknowns.indices(device), Argument("values", values).broadcast(unknowns.shape).values(device)
+
+        self._core.fix(*self._matrix._together(arguments))
 
     def plan(self) -> Plan:
         """Brings the preconditioner up to date, as a solve would, and describes it."""
@@ -148,9 +153,8 @@ class Solver:
 
     def precondition(self, r: Array) -> Array:
         """Approximates A⁻¹ r by one multigrid cycle: a fixed linear operator until A changes, symmetric if A is."""
-        device, given = self._matrix.device, vector("r", r)
-        values = given.values(device)
-        return given.result(device, given.size, lambda z: self._core.precondition(values, z))[0]
+        given, values = self._matrix._vector("r", r)
+        return given.result(self._matrix.device, given.size, lambda z: self._core.precondition(values, z))[0]
 
     def preconditioner(self) -> LinearOperator:
         """`precondition` as the `M` of SciPy's iterative methods. It follows later changes to the matrix."""

@@ -107,16 +107,15 @@ void share_weights(Context& context, const Level& level, const Buffer<Weights>& 
   const ItemSet::View set = arrived.view();
   arrived.clear(context);
   level.overlap->all.start(context, static_cast<const Weights*>(weights));
-  level.overlap->all.finish_with<Weights>(context, arrived.list(),
-                                     [=] ROOST_KERNEL(int i, const Weights& sent, Appender& list) {
-                                       Weights row = weights[i];
-                                       for (int k = 0; k < Weights::most; ++k)
-                                         row.set(k, row.column(k), sent.weight(k));
-                                       if (row.same_as(weights[i])) return;
-                                       weights[i] = row;
-                                       reweighed[i] = true;
-                                       set.insert(i, list);
-                                     });
+  const auto take = [=] ROOST_KERNEL(int i, const Weights& sent, Appender& list) {
+    Weights row = weights[i];
+    for (int k = 0; k < Weights::most; ++k) row.set(k, row.column(k), sent.weight(k));
+    if (row.same_as(weights[i])) return;
+    weights[i] = row;
+    reweighed[i] = true;
+    set.insert(i, list);
+  };
+  level.overlap->all.finish_with<Weights>(context, arrived.list(), take);
 }
 
 Buffer<int> border_rows(Context& context, const Level& level) {

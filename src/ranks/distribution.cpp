@@ -6,6 +6,24 @@
 
 namespace roost::detail {
 
+namespace {
+
+/// f(index) for each, in order.
+template <class F>
+void each_index(Context& context, Indices indices, F f) {
+  if (indices.size() == 0) return;
+  const bool is_on_host = context.is_on_host(indices.data());
+  const std::vector<char> copy =
+      is_on_host ? std::vector<char>() : to_host(context, static_cast<const char*>(indices.data()), indices.bytes());
+  const void* data = is_on_host ? indices.data() : copy.data();
+  for (std::int64_t k = 0; k < indices.size(); ++k) {
+    f(indices.item_bytes() == 8 ? static_cast<const std::int64_t*>(data)[k]
+                                : static_cast<const std::int32_t*>(data)[k]);
+  }
+}
+
+}  // namespace
+
 Distribution::Distribution(std::shared_ptr<Context> context, std::shared_ptr<Peers> among, const SparseArrays& arrays)
     : peers(std::move(among)),
       columns(*peers, checked_size(arrays.rows, "rows on one rank")),
@@ -15,38 +33,30 @@ Distribution::Distribution(std::shared_ptr<Context> context, std::shared_ptr<Pee
                           " rows; the matrix must be square"));
   }
   std::vector<std::int64_t> ghosts;
-  for (const std::int64_t given : on_host(arrays.column)) {
+  each_index(*context_, arrays.column, [&](std::int64_t given) {
     const std::int64_t global = given - arrays.layout.base;
     if (global >= 0 && global < columns.total() && !columns.owns(global)) ghosts.push_back(global);
-  }
+  });
   columns = columns.with(std::move(ghosts));
-}
-
-std::vector<std::int64_t> Distribution::on_host(Indices indices) const {
-  if (indices.size() == 0) return {};
-  if (indices.item_bytes() == 8)
-    return to_host(*context_, static_cast<const std::int64_t*>(indices.data()), indices.size());
-  const std::vector<int> narrow = to_host(*context_, static_cast<const int*>(indices.data()), indices.size());
-  return {narrow.begin(), narrow.end()};
 }
 
 std::vector<int> Distribution::local_rows(Indices rows, int base) const {
   std::vector<int> local;
   local.reserve(rows.size());
-  for (const std::int64_t given : on_host(rows)) {
+  each_index(*context_, rows, [&](std::int64_t given) {
     if (!columns.owns(given - base)) {
       throw InputError(text("rows[", local.size(), "] is ", given, ", but this rank has the ", columns.owned(),
                             " rows from ", columns.first() + base, " on"));
     }
     local.push_back(static_cast<int>(given - base - columns.first()));
-  }
+  });
   return local;
 }
 
 std::vector<int> Distribution::local_columns(Indices cols, bool may_be_absent, int base) const {
   std::vector<int> local;
   local.reserve(cols.size());
-  for (const std::int64_t given : on_host(cols)) {
+  each_index(*context_, cols, [&](std::int64_t given) {
     const int column = columns.local(given - base);
     const bool exists = given >= base && given - base < columns.total();
     if (column < 0 && !(may_be_absent && exists)) {
@@ -55,7 +65,7 @@ std::vector<int> Distribution::local_columns(Indices cols, bool may_be_absent, i
                                    : text(", but there are ", columns.total(), " columns")));
     }
     local.push_back(column < 0 ? columns.size() : column);
-  }
+  });
   return local;
 }
 
@@ -66,9 +76,9 @@ Distribution::LocalArrays Distribution::to_local(const SparseArrays& arrays) con
   const int base = arrays.layout.base;
   LocalArrays local{{}, local_columns(arrays.column, false, base)};
   if (arrays.format == Format::coo) local.row = local_rows(arrays.row, base);
-  for (const std::int64_t start : arrays.format == Format::csr ? on_host(arrays.row) : std::vector<std::int64_t>()) {
+  each_index(*context_, arrays.format == Format::csr ? arrays.row : Indices(), [&](std::int64_t start) {
     local.row.push_back(static_cast<int>(std::clamp<std::int64_t>(start - base, -1, max_matrix_size + 1)));
-  }
+  });
   local.arrays = {arrays.format, arrays.rows, local.row, local.column, arrays.value, {.cols = columns.size() + 1}};
   return local;
 }

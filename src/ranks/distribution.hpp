@@ -47,8 +47,6 @@ class Distribution {
   std::exception_ptr failed_update;
 
  private:
-  [[nodiscard]] std::vector<std::int64_t> on_host(Indices indices) const;
-
   std::shared_ptr<Context> context_;
   Widen widen_;
 };

@@ -32,6 +32,8 @@ enum class Outcome : std::uint8_t {
   cancelled
 };
 
+inline bool is_success(Outcome outcome) { return outcome == Outcome::converged || outcome == Outcome::rounding_limit; }
+
 /// When a method counts as stalled: from iteration `from` on, if the present rate needs more further iterations than
 /// `allowance` plus `per_digit` for each digit still to go.
 struct Patience {

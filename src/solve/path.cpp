@@ -2,58 +2,9 @@
 
 #include "runtime/stopwatch.hpp"
 #include "runtime/text.hpp"
-#include "solve/interruption.hpp"
+#include "solve/reporting.hpp"
 
 namespace roost::detail {
-
-namespace {
-
-/// A factorisation within the first takes about a second, and comes before slower iterations. One past the second is
-/// never started unasked.
-constexpr double cheap_operations = 3e9, most_operations = 1e11;
-/// Past these numbers of entries, even counting the operations is not worth it.
-constexpr int cheap_entries = 3000000, most_entries = 30000000;
-
-void note(Report& report, const std::string& event) {
-  if (report.message.find(event) == std::string::npos) report.message += (report.message.empty() ? "" : "; ") + event;
-}
-
-void note_preparation(Report& report, Preparation preparation, const Stopwatch& watch) {
-  if (report.preparation != Preparation::built) report.preparation = std::max(report.preparation, preparation);
-  report.refresh_ms += watch.ms();
-}
-
-bool is_success(Outcome outcome) { return outcome == Outcome::converged || outcome == Outcome::rounding_limit; }
-
-void summarise(const Run& run, Outcome outcome, bool chosen_freely, Report& report) {
-  const Status status = outcome == Outcome::converged                                    ? Status::converged
-                        : outcome == Outcome::rounding_limit                             ? Status::rounding_limit
-                        : outcome == Outcome::singular || outcome == Outcome::unbalanced ? Status::no_solution
-                                                                                         : Status::not_converged;
-  report.status = std::max(report.status, status);
-  for (const Residual& residual : run.residuals) {
-    report.residual = std::max(report.residual, residual.plain);
-    report.scaled_residual = std::max(report.scaled_residual, residual.scaled);
-  }
-  if (run.iterations >= report.iterations) {
-    report.iterations = run.iterations;
-    report.history = run.history;
-  }
-  if (outcome == Outcome::rounding_limit) note(report, "double precision allows no smaller residual");
-  if (outcome == Outcome::cancelled) note(report, stopped_message);
-  if (outcome == Outcome::singular) {
-    note(report, "the matrix is singular, up to rounding, and b is not in its range; check the boundary conditions");
-  }
-  if (outcome == Outcome::out_of_iterations) {
-    note(report, text("the limit of ", run.max_iterations, " iterations was reached; raise it, or the tolerance"));
-  }
-  if (outcome == Outcome::stalled) {
-    note(report, chosen_freely ? "check that the matrix is not nearly singular, or raise the tolerance"
-                               : "leave the choice of method to the solver");
-  }
-}
-
-}  // namespace
 
 Path::Rung Path::first_rung() const {
   if (wanted_ == Method::gmres) return Rung::gmres;
@@ -80,22 +31,6 @@ Patience Path::patience(const Run& run) const {
   // A slender body without its rotations keeps the residual level for long.
   return {is_nodal() && method() == Method::cg ? 400 : 60,
           std::max(200.0, 0.7 * (run.max_iterations - run.iterations))};
-}
-
-bool Path::can_afford(double operations) {
-  const double memory = engine_->host_memory();
-  const bool asked_for = wanted_ == Method::direct;
-  if (12 * static_cast<double>(engine_->entries()) > memory) return false;
-  if (!direct_cost_) {
-    if (!asked_for && engine_->entries() > (operations > cheap_operations ? most_entries : cheap_entries)) return false;
-    const Traits traits = engine_->traits();
-    direct_cost_ = while_polling(context_, [=, A = engine_->matrix_on_host()] {
-      return estimate_direct_cost(A, traits.symmetric && !traits.zero_diagonal,
-                                  {asked_for ? HUGE_VAL : most_operations, memory});
-    });
-  }
-  // Eigen counts the factors' entries in 32 bits.
-  return (asked_for || direct_cost_->operations <= operations) && direct_cost_->bytes <= std::min(memory, 12.0 * 2e9);
 }
 
 void Path::start_over() {
@@ -182,88 +117,6 @@ void Path::keep_if_best(const Run& run, Fallback& best) {
 void Path::set_answers(Run& run, const std::vector<std::vector<double>>& x) {
   for (int k = 0; k < run.columns; ++k) engine_->set_x(k, x.empty() ? std::vector<double>() : x[k]);
   run.residuals = engine_->verify();
-}
-
-bool Path::factorise(Report& report) {
-  if (factors_are_current_) return true;
-  const Stopwatch watch;
-  const Preparation preparation = direct_ ? Preparation::refreshed : Preparation::rebuilt;
-  if (!direct_) {
-    direct_ = std::make_shared<Direct>();
-    engine_->precondition_with([this](const std::vector<double>& b) { return direct_->solve(b); });
-  }
-  const Traits traits = engine_->traits();
-  if (!traits.symmetric || traits.zero_diagonal) factorisation_ = std::max(factorisation_, Factorisation::lu);
-  factors_are_current_ = while_polling(context_, [direct = direct_, A = engine_->matrix_on_host(),
-                                                  kind = factorisation_] { return direct->factorise(A, kind); });
-  // An iteration reads each entry of the factors, and takes about as long for it as six operations of a factorisation.
-  const bool are_sound = factors_are_current_ && factorisation_ < Factorisation::shifted;
-  spare_iterations_ =
-      are_sound ? direct_cost_->operations / (6 * (direct_cost_->bytes / 12 + static_cast<double>(engine_->entries())))
-                : 0;
-  note_preparation(report, std::exchange(ever_prepared_, true) ? preparation : Preparation::built, watch);
-  return factors_are_current_;
-}
-
-bool Path::next_factorisation() {
-  // The shift is sure to work only with symmetry. The larger system takes about eight times the operations.
-  if (factorisation_ == Factorisation::least_squares ||
-      (factorisation_ == Factorisation::shifted && (is_symmetric() || !can_afford(most_operations / 8)))) {
-    return false;
-  }
-  factorisation_ = static_cast<Factorisation>(static_cast<int>(factorisation_) + 1);
-  factors_are_current_ = false;
-  return true;
-}
-
-Outcome Path::reuse_factors(Run& run) {
-  const int limit = run.max_iterations;
-  const int earlier = run.iterations;
-  run.max_iterations = std::min(limit, earlier + static_cast<int>(spare_iterations_));
-  const Outcome outcome = iterate(*engine_, Method::gmres, run, {4, spare_iterations_});
-  spare_iterations_ -= std::max(run.iterations - earlier - 1, 0);
-  run.max_iterations = limit;
-  return outcome;
-}
-
-Outcome Path::refine(Run& run) {
-  double before = HUGE_VAL;
-  for (int step = 0; run.worst() > run.tolerance; ++step) {
-    if (run.worst() == HUGE_VAL) return Outcome::stalled;
-    if (step > 1 && run.worst() > before / 2) {
-      if (is_at_rounding_limit(*engine_, run)) return Outcome::rounding_limit;
-      // With the factors for a singular matrix, only the part of b outside the range stays as it is from step to step.
-      const bool on_null_space = factorisation_ >= Factorisation::shifted && std::abs(run.worst() / before - 1) < 0.1;
-      return on_null_space ? Outcome::singular : Outcome::stalled;
-    }
-    if (run.iterations >= run.max_iterations) return Outcome::out_of_iterations;
-    before = run.worst();
-    std::vector<std::vector<double>> x;
-    for (int k = 0; k < run.columns; ++k) {
-      x.push_back(direct_->solve(engine_->residual_on_host(k)));
-      std::ranges::transform(x[k], engine_->x_on_host(k), x[k].begin(), std::plus());
-    }
-    set_answers(run, x);
-    if (!run.record(run.residuals)) return Outcome::cancelled;
-  }
-  return Outcome::converged;
-}
-
-Outcome Path::solve_directly(Run& run, Report& report, Fallback& best) {
-  run.residuals = engine_->verify();
-  if (run.worst() <= run.tolerance) return Outcome::converged;
-  if (!factors_are_current_ && spare_iterations_ >= 3 && run.columns == 1) {
-    const Outcome outcome = reuse_factors(run);
-    if (is_success(outcome) || outcome == Outcome::cancelled) return outcome;
-  }
-  while (true) {
-    // From zero, as a stalled iterate may be huge along a null vector.
-    set_answers(run, {});
-    const Outcome outcome = factorise(report) ? refine(run) : Outcome::stalled;
-    if (outcome != Outcome::stalled && outcome != Outcome::singular) return outcome;
-    if (!next_factorisation()) return outcome;
-    keep_if_best(run, best);
-  }
 }
 
 Path::Balance Path::judge_balance(Run& run, Report& report) {

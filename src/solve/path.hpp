@@ -23,6 +23,10 @@ class Path {
   [[nodiscard]] bool is_symmetric() const { return engine_->traits().symmetric && !engine_->scales_rows(); }
 
  private:
+  /// A factorisation within the first takes about a second, and comes before slower iterations. One past the second is
+  /// never started unasked.
+  static constexpr double cheap_operations = 3e9, most_operations = 1e11;
+
   /// In the order in which they are tried.
   enum class Rung : std::uint8_t { usual, careful, gmres, direct };
 
