@@ -125,7 +125,8 @@ Path::Balance Path::judge_balance(Run& run, Report& report) {
     if (!piece) continue;
     if (run.columns > 1) return Balance::again;
     if (piece->residual <= rounding_of_b_) {
-      if (std::exchange(has_projected_, true)) break;
+      if (forgiven_ > 0) break;
+      forgiven_ = piece->residual;
       note(report, "b sums to zero only up to its rounding, which was taken out");
       engine_->project_b();
       return Balance::again;
@@ -180,7 +181,7 @@ void Path::solve(int columns, Values b, Output x, const SolveOptions& call, cons
   const std::optional<double> absolute = call.absolute_tolerance;
   engine_->load(columns, b, call.guess, !absolute);
   rounding_of_b_ = engine_->is_b_single() ? 1e-6 : 1e-12;
-  has_projected_ = false;
+  forgiven_ = 0;
   if (options.project_rhs && !engine_->floats()) note(report, "b was not projected, as no piece's rows sum to zero");
   report.status = Status::converged;
   bool cancelled = false;
@@ -205,6 +206,12 @@ void Path::solve(int columns, Values b, Output x, const SolveOptions& call, cons
     first += count;
   }
   report.method = method();
+  if (forgiven_ > 0) {
+    // The residuals so far are those of the projected b.
+    report.status = std::max(report.status, Status::rounding_limit);
+    report.residual += forgiven_;
+    report.scaled_residual += forgiven_;
+  }
   // The slower methods did not help, so the next b need not pay for them.
   if (hopeless && rung_ != first_rung()) start_over();
 }

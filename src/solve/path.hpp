@@ -70,9 +70,8 @@ class Path {
   std::optional<MultigridSettings> built_;
   bool ever_prepared_ = false;
   RebuildPolicy policy_;
-  /// During a solve: the imbalance that counts as rounding, and whether b is projected for that.
-  double rounding_of_b_ = 0;
-  bool has_projected_ = false;
+  /// During a solve: the imbalance that counts as rounding, and the one for which b has been projected.
+  double rounding_of_b_ = 0, forgiven_ = 0;
   /// After a stall, the first method gets another chance once this many changes have come.
   int changes_to_retry_ = 0, retry_interval_ = 4;
 

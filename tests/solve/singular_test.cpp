@@ -125,7 +125,9 @@ TEST_P(Singular, FloatsBalanceOnlyUpToTheirRounding) {
   Eigen::VectorXf b = Eigen::VectorXf::LinSpaced(64, 0.1F, 3).array().sqrt();
   b.array() -= b.mean();
   Vector x(64);
-  EXPECT_TRUE(mentions(Solver(Matrix(arrays_of(A), device())).solve(std::span(b.data(), 64), x).message, {"rounding"}));
+  const Report report = Solver(Matrix(arrays_of(A), device())).solve(std::span(b.data(), 64), x);
+  EXPECT_EQ(name(report.status), "rounding_limit");
+  EXPECT_TRUE(solves(A, x, {b.begin(), b.end()}, report.residual));
   EXPECT_TRUE(solves(A, x, {b.begin(), b.end()}, 1e-6));
 }
 
