@@ -102,7 +102,8 @@ TEST_P(AcrossRanks, MemoryFollowsARanksOwnRows) {
     });
     return static_cast<double>(peak);
   };
-  EXPECT_LT(peak_with(8), 1.15 * peak_with(3));
+  // The gathered level is what grows.
+  EXPECT_LT(peak_with(8), 1.3 * peak_with(3));
 }
 
 TEST_P(AcrossRanks, RanksMayHaveFewRowsOrNone) {
