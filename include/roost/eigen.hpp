@@ -28,7 +28,7 @@ class Solver : public Eigen::SparseSolverBase<Solver<MatrixType_, UpLo, KeepsIte
   using Scalar = typename MatrixType::Scalar;
   using RealScalar = typename MatrixType::RealScalar;
   using StorageIndex = typename MatrixType::StorageIndex;
-  enum { ColsAtCompileTime = Eigen::Dynamic, MaxColsAtCompileTime = Eigen::Dynamic };
+  static constexpr int ColsAtCompileTime = Eigen::Dynamic, MaxColsAtCompileTime = Eigen::Dynamic;
   static_assert(detail::ValueType<Scalar>, "Roost solves with float or double; give it a complex system's real form");
 
   explicit Solver(const Device& device = Device::best(), SolverOptions options = {.tolerance = default_tolerance})

@@ -86,8 +86,8 @@ void bind_matrix(nb::module_& module) {
       .def("__init__",
            [](Ranks* self, std::uintptr_t communicator) {
              // NOLINTNEXTLINE(performance-no-int-to-ptr): mpi4py gives its address as an integer.
-             new (self)
-                 Ranks(without_gil([&] { return Ranks::load_mpi(reinterpret_cast<const void*>(communicator)); }));
+             const auto* address = reinterpret_cast<const void*>(communicator);
+             new (self) Ranks(without_gil([&] { return Ranks::load_mpi(address); }));
            })
       .def("device_name", [](const Ranks& ranks) { return without_gil([&] { return ranks.device().name(); }); });
 

@@ -17,7 +17,7 @@ struct CgRecurrence {
 
   /// precondition(r, z) and multiply(p, q) write their second argument.
   template <class Precondition, class Multiply>
-  void step(Context& context, Precondition precondition, Multiply multiply) {
+  void step(Context& context, const Precondition& precondition, const Multiply& multiply) {
     const int n = static_cast<int>(r.size());
     precondition(r.data(), z.data());
     const double before = std::exchange(rz, dot(context, n, r.data(), z.data()));

@@ -31,7 +31,7 @@ class Peers {
 
   /// Runs f on every rank. If it throws on any, this throws the first such rank's error on all.
   template <class F>
-  void together(F f) {
+  void together(const F& f) {
     is_shared_ = false;
     try {
       f();
