@@ -40,16 +40,16 @@ __global__ void __launch_bounds__(HashedRows<Threads>::threads)
     hashed_pattern_kernel(int rows, Terms terms, RowPool::View pool, bool only_too_long) {
   using Rows = HashedRows<Threads>;
   __shared__ int column[Rows::groups][Rows::cells], listed[Rows::groups][Rows::cells];
-  __shared__ int count[Rows::groups], filled[Rows::groups], first[Rows::groups];
+  __shared__ int count[Rows::groups], overflowed[Rows::groups], first[Rows::groups];
   await_turn();
   const int group = Rows::group();
   const Share share = Rows::share();
   for (int row = blockIdx.x * Rows::groups + group; row < rows; row += gridDim.x * Rows::groups) {
     if (only_too_long && pool.length[row] != too_long) continue;
     for (int cell = share.index; cell < Rows::cells; cell += Threads) column[group][cell] = no_column;
-    if (share.index == 0) count[group] = filled[group] = 0;
+    if (share.index == 0) count[group] = overflowed[group] = 0;
     Rows::sync();
-    Rows::sum_terms(terms, row, ColumnSet{{}, column[group], Rows::cells, filled + group});
+    Rows::sum_terms(terms, row, ColumnSet{{}, column[group], Rows::cells, overflowed + group});
     Rows::sync();
     for (int cell = share.index; cell < Rows::cells; cell += Threads) {
       if (column[group][cell] != no_column) listed[group][atomicAdd(count + group, 1)] = column[group][cell];

@@ -32,16 +32,13 @@ struct SinkKind {
 struct ColumnSet : SinkKind<false> {
   int* column;
   int size;
-  /// Null where all columns are known to fit. Otherwise it counts them, and past three quarters of the size, where
-  /// probes grow long and the row is too long anyway, they may be dropped.
-  int* filled;
+  int* overflowed;  ///< null where all columns are known to fit
 
   __device__ void add(int wanted, std::int64_t /*term*/) const {
     for (int cell = home_cell(wanted, size), probes = 1;; cell = (cell + 1) & (size - 1), ++probes) {
       const int found = atomicCAS(column + cell, no_column, wanted);
-      if (found == no_column && filled) atomicAdd(filled, 1);
       if (found == wanted || found == no_column) break;
-      if (probes % 4 == 0 && filled && load_shared(filled) > size / 4 * 3) break;
+      if (probes % 16 == 0 && overflowed && atomicOr(overflowed, probes > size) != 0) break;
     }
   }
 
