@@ -2,22 +2,15 @@
 #pragma once
 
 #include <algorithm>
-#include <chrono>
 #include <utility>
 #include <vector>
 
 #include "memory.hpp"
 #include "roost/roost.hpp"
+#include "stopwatch.hpp"
 #include "workloads/workload.hpp"
 
 namespace roost::bench {
-
-template <class F>
-double time_ms(F f) {
-  const auto start = std::chrono::steady_clock::now();
-  f();
-  return std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count();
-}
 
 template <class F>
 double median(int repeats, F measure) {

@@ -3,11 +3,11 @@
 
 #include <fmt/core.h>
 
-#include <chrono>
 #include <cmath>
 #include <cstdio>
 #include <string>
 
+#include "../stopwatch.hpp"
 #include "workloads/workload.hpp"
 
 namespace roost::bench {
@@ -29,10 +29,8 @@ void time_steps(const std::string& label, const workloads::Workload& workload, i
   for (int step = 0; step <= steps; ++step) {
     const std::vector<double> values = workload.values(step);
     prepare(values);
-    const auto start = std::chrono::steady_clock::now();
-    const double taken = solve(step);
-    (step == 0 ? first : later) +=
-        std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count();
+    double taken = 0;
+    (step == 0 ? first : later) += time_ms([&] { taken = solve(step); });
     iterations += step == 0 ? 0 : taken;
     residual = std::max(residual, workload.residual(values, answer()));
   }

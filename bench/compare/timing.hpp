@@ -2,12 +2,12 @@
 #pragma once
 
 #include <algorithm>
-#include <chrono>
 #include <cstdio>
 #include <functional>
 #include <span>
 #include <string>
 
+#include "../stopwatch.hpp"
 #include "roost/device.hpp"
 #include "runtime/buffer.hpp"
 
@@ -18,9 +18,7 @@ inline double median_ms(const std::function<void()>& call) {
   call();
   std::vector<double> times;
   for (double total = 0; times.size() < 3 || (total < 30 && times.size() < 200); total += times.back()) {
-    const auto start = std::chrono::steady_clock::now();
-    call();
-    times.push_back(std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count());
+    times.push_back(time_ms(call));
   }
   std::ranges::sort(times);
   return times[times.size() / 2];

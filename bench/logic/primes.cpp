@@ -3,10 +3,11 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <chrono>
 #include <random>
 #include <roost/logic.hpp>
 #include <span>
+
+#include "../stopwatch.hpp"
 
 namespace {
 
@@ -21,11 +22,11 @@ void run(int inputs, const std::vector<roost::Device>& devices) {
   for (const roost::Device& device : devices) {
     std::vector<double> ms;
     for (int repeat = 0; repeat < (inputs > 22 ? 2 : 5); ++repeat) {
-      const auto start = std::chrono::steady_clock::now();
-      const roost::Cubes primes = roost::primes(function, {.method = roost::PrimeMethod::table, .device = device});
-      ms.push_back(std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count());
+      std::optional<roost::Cubes> primes;
+      ms.push_back(roost::bench::time_ms(
+          [&] { primes = roost::primes(function, {.method = roost::PrimeMethod::table, .device = device}); }));
       if (!reference) reference = primes;
-      if (primes != *reference) throw std::runtime_error("the devices disagree");
+      if (primes != reference) throw std::runtime_error("the devices disagree");
     }
     std::sort(ms.begin() + 1, ms.end());
     fmt::print("{:>6}{:>11} {:<8}{:>11.2f}{:>11.2f}\n", inputs, reference->size(), device.name(),

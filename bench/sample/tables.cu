@@ -1,11 +1,11 @@
 // Search, draws and graphs on a GPU, beside Thrust: roost_sample_bench [search] [draws] [changes] [distinct] [graphs]
 #include <algorithm>
-#include <chrono>
 #include <cstdio>
 #include <functional>
 #include <map>
 #include <string>
 
+#include "../stopwatch.hpp"
 #include "by_thrust.hpp"
 #include "inputs.cuh"
 #include "roost/graph.hpp"
@@ -22,11 +22,11 @@ double time_of(const std::function<void()>& work, int repeats = 5) {
   std::vector<double> times;
   for (int run = 0; run <= repeats; ++run) {
     check(cudaDeviceSynchronize());
-    const auto start = std::chrono::steady_clock::now();
-    work();
-    check(cudaStreamSynchronize(nullptr));
-    if (run > 0)
-      times.push_back(std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count());
+    const double ms = time_ms([&] {
+      work();
+      check(cudaStreamSynchronize(nullptr));
+    });
+    if (run > 0) times.push_back(ms);
   }
   std::sort(times.begin(), times.end());
   return times[times.size() / 2];
