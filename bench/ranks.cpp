@@ -3,8 +3,6 @@
 // Usage: mpirun -n RANKS roost_ranks_bench [ROWS [DEVICE [WORKLOAD]]]
 #include <fmt/core.h>
 
-#include <cmath>
-
 #include "roost/mpi.h"
 #include "series.hpp"
 
@@ -15,23 +13,17 @@ namespace {
 double largest(const Ranks& ranks, double own) { return std::ranges::max(ranks.gather({&own, 1})); }
 
 void time_workload(const Ranks& ranks, const Device& device, workloads::Kind kind, double rows) {
-  const workloads::Workload workload(kind, static_cast<int>(std::lround(std::pow(rows, 1.0 / dimensions(kind)))));
-  const std::int64_t first = std::int64_t{workload.rows()} * ranks.rank() / ranks.size();
-  const std::int64_t n = std::int64_t{workload.rows()} * (ranks.rank() + 1) / ranks.size() - first;
-  const int offset = workload.row_start()[first];
-  std::vector start(workload.row_start().begin() + first, workload.row_start().begin() + first + n + 1);
-  for (int& p : start) p -= offset;
+  const int side = side_for(kind, rows);
+  const workloads::Workload workload(kind, side, workloads::Numbering::standard, ranks.share(all_rows(kind, side)));
   const std::vector<double> values = workload.values(0);
-  const std::span b = std::span(workload.rhs()).subspan(first, n);
-  std::vector<double> x(n);
+  const std::vector<double>& b = workload.rhs();
+  std::vector<double> x(b.size());
 
   std::optional<Solver> solver;
   Report report;
   MPI_Barrier(MPI_COMM_WORLD);
   const double first_ms = bench::time_ms([&] {
-    solver.emplace(Matrix(csr(n, start, std::span(workload.column()).subspan(offset, start[n]),
-                              std::span(values).subspan(offset, start[n])),
-                          ranks, device));
+    solver.emplace(Matrix(csr(workload.rows(), workload.row_start(), workload.column(), values), ranks, device));
     report = solver->solve(b, x);
   });
   const int first_iterations = report.iterations;
@@ -39,12 +31,7 @@ void time_workload(const Ranks& ranks, const Device& device, workloads::Kind kin
   double iterations = 0;
   Traffic sent;
   for (int step = 1; step <= 3; ++step) {
-    workloads::Changes own;
-    const workloads::Changes changes = workload.changes(step);
-    for (std::size_t k = 0; k < changes.positions.size(); ++k) {
-      const int p = changes.positions[k] - offset;
-      if (p >= 0 && p < start[n]) own.positions.push_back(p), own.values.push_back(changes.values[k]);
-    }
+    const workloads::Changes own = workload.changes(step);
     MPI_Barrier(MPI_COMM_WORLD);
     const Traffic before = ranks.traffic();
     step_ms += bench::time_ms([&] {
@@ -65,7 +52,7 @@ void time_workload(const Ranks& ranks, const Device& device, workloads::Kind kin
                            per_iteration(sent.messages),
                            per_iteration(sent.bytes) / 1e3,
                            per_iteration(sent.reductions),
-                           workload.residual(workload.values(3), ranks.gather(x))};
+                           solver->matrix().residual_norms(b, x)[0].l2 / solver->matrix().residual_norms(b, {})[0].l2};
   if (ranks.rank() > 0) return;
   fmt::print("{:8}{:6}{:8.0f}{:5}{:8.1f}{:6.1f}{:9.1f}{:10.1f}{:8.0f}{:12.1f}{:10.1e}\n", name(kind), ranks.size(),
              figures[0], first_iterations, figures[1], iterations / 3, figures[2], figures[3], figures[4], figures[5],

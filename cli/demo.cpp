@@ -1,40 +1,41 @@
 #include <fmt/format.h>
 
-#include <algorithm>
+#include <numeric>
 
 #include "print.hpp"
-#include "share.hpp"
 #include "solve_series.hpp"
+#include "team.hpp"
 
 namespace roost::cli {
 
 int demo(const CommonArgs& common, const SeriesArgs& series_args, const DemoArgs& args) {
   if (series_args.plot) io::check_writable(*series_args.plot);
-  Share share(common);
-  const int side_for_a_million = workloads::dimensions(args.kind) == 2 ? 1000 : 100;
-  const int side = args.side.value_or(share.device().is_gpu() ? workloads::full_side(args.kind) : side_for_a_million);
+  const Team team(common);
+  const int side = args.side.value_or(team.device.is_gpu() ? full_side(args.kind) : side_for(args.kind, 1e6));
+  const int rows = all_rows(args.kind, side);
 
-  const auto workload = with_status("generating the problem", [&] { return workloads::Workload(args.kind, side); });
-  Matrix matrix = with_status("making the matrix",
-                              [&] { return share.take(workload.row_start(), workload.column(), workload.values(0)); });
-  const std::string title = fmt::format("{}, {} rows and {} entries, on {}", name(args.kind), workload.rows(),
-                                        workload.column().size(), share.place());
+  const auto workload = with_status("generating the problem", [&] {
+    return workloads::Workload(args.kind, side, workloads::Numbering::standard, team.ranks.share(rows));
+  });
+  Matrix matrix = with_status("making the matrix", [&] {
+    return Matrix(csr(workload.rows(), workload.row_start(), workload.column(), workload.values(0)), team.ranks,
+                  team.device);
+  });
+  const std::vector<double> entries = team.ranks.gather(std::array{static_cast<double>(matrix.entries())});
+  const std::string title = fmt::format("{}, {} rows and {:.0f} entries, on {}", name(args.kind), rows,
+                                        std::reduce(entries.begin(), entries.end()), team.place());
   if (!common.json) print_note(title);
 
   SolveSeries series(matrix, common, series_args);
-  const std::vector<double> b = share.own(workload.rhs());
-  std::vector<double> x(b.size());
+  std::vector<double> x(workload.rows());
   for (int step = 0; step <= args.steps; ++step) {
     if (step > 0) {
-      workloads::Changes changes = workload.changes(step);
-      for (int& position : changes.positions) position -= static_cast<int>(share.positions().first);
-      const auto first = std::ranges::lower_bound(changes.positions, 0);
-      const std::span own(first, std::ranges::lower_bound(changes.positions, share.positions().length));
-      matrix.set(own, std::span(changes.values).subspan(first - changes.positions.begin(), own.size()));
+      const workloads::Changes changes = workload.changes(step);
+      matrix.set(changes.positions, changes.values);
     }
-    series.solve(b, x, fmt::format("step {}", step));
+    series.solve(workload.rhs(), x, fmt::format("step {}", step));
   }
-  return series.finish(title, share.is_first());
+  return series.finish(title, team.ranks.rank() == 0);
 }
 
 }  // namespace roost::cli

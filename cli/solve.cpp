@@ -7,8 +7,8 @@
 
 #include "print.hpp"
 #include "roost/table.hpp"
-#include "share.hpp"
 #include "solve_series.hpp"
+#include "team.hpp"
 
 namespace roost::cli {
 
@@ -39,19 +39,20 @@ void check_files(const SeriesArgs& series_args, const SolveArgs& args) {
 }
 
 // Gives the header back too. The entries are freed, as the matrix has its own copy.
-Matrix load_matrix(const std::string& path, const Device& device, io::MatrixHeader& header) {
+Matrix load_matrix(const std::string& path, const Team& team, io::MatrixHeader& header) {
   const StatusLine status("reading " + path);
-  const io::MatrixData data = io::read_matrix(path);
+  const io::MatrixData data = io::read_matrix(path, team.ranks);
   if (data.rows != data.cols) {
     throw InputError(fmt::format("{}: the matrix is {} by {}, but must be square", path, data.rows, data.cols));
   }
   header = static_cast<const io::MatrixHeader&>(data);
-  return io::to_matrix(data, device);
+  return io::to_matrix(data, team.device, team.ranks);
 }
 
-io::Vectors load_rhs(const std::optional<std::string>& path, std::int64_t rows) {
-  if (!path) return {rows, 1, std::vector<double>(rows, 1)};
-  io::Vectors b = with_status("reading " + *path, [&] { return io::read_vectors(*path, rows); });
+io::Vectors load_rhs(const std::optional<std::string>& path, std::int64_t rows, const Ranks& ranks) {
+  const std::int64_t own = ranks.share(rows).length;
+  if (!path) return {own, 1, std::vector<double>(own, 1)};
+  io::Vectors b = with_status("reading " + *path, [&] { return io::read_vectors(*path, rows, ranks); });
   if (rows > 1 && b.cols == rows) {
     print_note(
         fmt::format("taking {} as {} right-hand sides; if it holds changes, put --update before it", *path, rows));
@@ -75,9 +76,11 @@ io::Table load_coordinates(const std::string& path, std::int64_t rows) {
   return table;
 }
 
-SolveSeries make_series(const Matrix& matrix, const CommonArgs& common, SeriesArgs series_args, const SolveArgs& args) {
-  const io::Table coordinates = args.coordinates ? load_coordinates(*args.coordinates, matrix.rows()) : io::Table{};
-  const io::Vectors near_null = args.near_null ? io::read_vectors(*args.near_null, matrix.rows()) : io::Vectors{};
+SolveSeries make_series(const Matrix& matrix, const CommonArgs& common, SeriesArgs series_args, const SolveArgs& args,
+                        const Ranks& ranks) {
+  const io::Table coordinates = args.coordinates ? load_coordinates(*args.coordinates, matrix.cols()) : io::Table{};
+  const io::Vectors near_null =
+      args.near_null ? io::read_vectors(*args.near_null, matrix.cols(), ranks) : io::Vectors{};
   if (!near_null.imag.empty()) throw InputError(*args.near_null + ": near-null vectors must be real");
   if (args.coordinates) series_args.solver.unknowns_per_node = static_cast<int>(coordinates.cols);
   series_args.solver.coordinates = coordinates.doubles();
@@ -92,39 +95,27 @@ std::string short_name(const std::string& path) { return fs::path(path).filename
 int solve(const CommonArgs& common, const SeriesArgs& series_args, const SolveArgs& args) {
   check_files(series_args, args);
   io::MatrixHeader header;
-  Share share(common);
-  // Each of several processes reads the files, keeps the whole on its host, and solves with its share.
-  Matrix whole = load_matrix(args.matrix, share.is_spread() ? Device::cpu() : share.device(), header);
-  Matrix matrix = whole;
-  if (share.is_spread()) {
-    const HostCsr rows = whole.to_csr();
-    matrix = share.take(rows.row_start, rows.column, rows.value);
-  }
-  const io::RealForm form(header, load_rhs(args.rhs, header.rows), series_args.transpose);
-  SolveSeries series = make_series(matrix, common, series_args, args);
+  const Team team(common);
+  const Ranks& ranks = team.ranks;
+  Matrix matrix = load_matrix(args.matrix, team, header);
+  const io::RealForm form(header, load_rhs(args.rhs, header.rows, ranks), series_args.transpose);
+  SolveSeries series = make_series(matrix, common, series_args, args, ranks);
 
   std::vector<double> x;  // every solve's, if they are to be written
   const auto solve_once = [&](const std::string& cause) {
     x.resize((args.output ? x.size() : 0) + form.rhs().size());
-    const std::span answer = std::span(x).last(form.rhs().size());
-    if (!share.is_spread()) return series.solve(form.rhs(), answer, short_name(cause));
-    std::vector<double> own = share.own(form.rhs());
-    series.solve(own, own, short_name(cause));
-    share.gather(own, answer);
+    series.solve(form.rhs(), std::span(x).last(form.rhs().size()), short_name(cause));
   };
   solve_once(args.matrix);
   for (const std::string& update : args.updates) {
-    with_status("reading " + update, [&] { io::apply_changes(whole, header, io::read_matrix(update)); });
-    if (share.is_spread()) {
-      const HostCsr rows = whole.to_csr();
-      matrix.assign(std::span(rows.value).subspan(share.positions().first, share.positions().length));
-    }
+    with_status("reading " + update, [&] { io::apply_changes(matrix, header, io::read_matrix(update, ranks), ranks); });
     solve_once(update);
   }
 
-  if (args.output && share.is_first())
-    with_status("writing " + *args.output, [&] { io::write_vectors(*args.output, form.solutions(x)); });
-  const int status = series.finish(short_name(args.matrix), share.is_first());
+  if (args.output) {
+    with_status("writing " + *args.output, [&] { io::write_vectors(*args.output, form.solutions(x), ranks); });
+  }
+  const int status = series.finish(short_name(args.matrix), ranks.rank() == 0);
   if (args.output && status != exit_done) {
     print_note(fmt::format("where a solve failed, {} holds only the best x found", *args.output));
   }

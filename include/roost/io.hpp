@@ -3,6 +3,8 @@
 // Readers tell the format from the content, and take gzip as well. They throw InputError, naming the file and the line
 // or entry. Writers choose the format by the name's ending, and compress if that is ".gz". A file that they write
 // appears whole or not at all.
+//
+// Functions that take `ranks` are called by all of them together. Each then holds only the rows of Ranks::share.
 #pragma once
 
 #include <cstdint>
@@ -14,6 +16,7 @@
 
 #include "roost/circle.hpp"
 #include "roost/matrix.hpp"
+#include "roost/ranks.hpp"
 
 namespace roost::io {
 
@@ -48,15 +51,15 @@ struct Vectors {
   std::vector<double> imag;  ///< empty unless complex
 };
 
-/// Reads Matrix Market, SciPy's .npz or a dense .npy.
-MatrixData read_matrix(const std::filesystem::path& path);
+/// Reads Matrix Market, SciPy's .npz or a dense .npy. The sizes and indices are the whole matrix's on every rank.
+MatrixData read_matrix(const std::filesystem::path& path, const Ranks& ranks = {});
 /// Reads columns of `rows` values from Matrix Market, .npy or plain text. A single row of that length is one column.
-Vectors read_vectors(const std::filesystem::path& path, std::int64_t rows);
+Vectors read_vectors(const std::filesystem::path& path, std::int64_t rows, const Ranks& ranks = {});
 
 /// Writes Matrix Market.
 void write_matrix(const std::filesystem::path& path, const MatrixData& matrix);
 /// Writes ".npy", ".txt" or ".csv" if the name says so, and otherwise Matrix Market. Values read back bit for bit.
-void write_vectors(const std::filesystem::path& path, const Vectors& vectors);
+void write_vectors(const std::filesystem::path& path, const Vectors& vectors, const Ranks& ranks = {});
 /// Writes bytes of 1 or 0: as a ".npy" of `bool` in rows of `cols` if the name says so, and otherwise one to a line.
 void write_marks(const std::filesystem::path& path, std::span<const std::uint8_t> marks, std::int64_t cols = 1);
 /// Throws now what writing to this path would throw after long work. Changes nothing.
@@ -82,12 +85,12 @@ struct FittedPoints {
 void write_circle_plot(const std::filesystem::path& path, std::string_view title, std::span<const FittedPoints> sets);
 
 /// The matrix on a device. A complex one becomes its real form, with [[Re, -Im], [Im, Re]] for each entry.
-Matrix to_matrix(const MatrixData& data, const Device& device = Device::best());
+Matrix to_matrix(const MatrixData& data, const Device& device = Device::best(), const Ranks& ranks = {});
 
 /// Sets the entries that `changes` lists, in the matrix that to_matrix made from data with the header `stored`.
 /// Both halves change if either has a symmetry. Of an entry listed twice, the last value counts. An entry outside the
 /// pattern, or at odds with its mirror, is an InputError that counts from 1, and nothing is changed.
-void apply_changes(Matrix& matrix, const MatrixHeader& stored, const MatrixData& changes);
+void apply_changes(Matrix& matrix, const MatrixHeader& stored, const MatrixData& changes, const Ranks& ranks = {});
 
 /// Carries right-hand sides to the real system that to_matrix gives, and its solutions back. With a complex matrix
 /// the two parts of each unknown lie side by side. With a real one, a complex column becomes two columns.

@@ -1,6 +1,5 @@
 // Reads the values of a .npy or raw file, a block at a time, into the type that the caller takes.
 #include <algorithm>
-#include <bit>
 #include <limits>
 
 #include "io/refuse.hpp"
@@ -12,38 +11,24 @@ namespace {
 
 constexpr std::size_t block_bytes = 1 << 18;
 
-template <class T>
-constexpr bool is_complex = requires(T value) { value.imag(); };
-
 template <class Stored, class T>
 std::vector<T> read_items(InputFile& input, const NpyHeader& header) {
-  const bool open_ended = header.size < 0;
-  const std::size_t size = open_ended ? std::numeric_limits<std::size_t>::max() : header.size;
-  const bool swapped = header.big_endian != (std::endian::native == std::endian::big);
-  constexpr std::size_t word = is_complex<Stored> ? sizeof(Stored) / 2 : sizeof(Stored);
+  const ByteSource source = [&](char* to, std::size_t bytes) { return input.read(to, bytes); };
+  const std::size_t size = header.size < 0 ? std::numeric_limits<std::size_t>::max() : header.size;
   std::vector<T> items;
   items.reserve(std::min<std::size_t>(size, input.stored_bytes() / sizeof(Stored)));  // a header cannot claim memory
   std::vector<Stored> block(block_bytes / sizeof(Stored));
-  char* bytes = reinterpret_cast<char*>(block.data());
-  while (items.size() < size) {
-    const std::size_t wanted = std::min(block.size(), size - items.size()) * sizeof(Stored);
-    const std::size_t got = input.read(bytes, wanted);
-    const std::size_t so_far = items.size() * sizeof(Stored) + got;
-    if (got < wanted && !open_ended) {
-      refuse(input.name(), "it ends after {} of the {} bytes of its values", so_far, size * sizeof(Stored));
-    }
-    if (got % sizeof(Stored) != 0) {
-      refuse(input.name(), "its {} bytes are not a whole number of values of {} bytes", so_far, sizeof(Stored));
-    }
-    for (std::size_t at = 0; swapped && at < got; at += word) std::reverse(bytes + at, bytes + at + word);
-    items.insert(items.end(), block.begin(), block.begin() + got / sizeof(Stored));
-    if (got < wanted) break;
+  for (bool more = true; more && items.size() < size;) {
+    const std::span wanted = std::span(block).first(std::min(block.size(), size - items.size()));
+    const std::span got = read_block(source, header, input.name(), std::ssize(items), wanted);
+    items.insert(items.end(), got.begin(), got.end());
+    more = got.size() == wanted.size();
   }
   return items;
 }
 
 template <class Stored>
-void read_real(InputFile& input, const NpyHeader& header, const TableOptions& options, Table& table) {
+void read_values(InputFile& input, const NpyHeader& header, const TableOptions& options, Table& table) {
   if constexpr (std::is_integral_v<Stored>) {
     if (options.integers) {
       std::vector<std::int64_t> items = read_items<Stored, std::int64_t>(input, header);
@@ -56,32 +41,11 @@ void read_real(InputFile& input, const NpyHeader& header, const TableOptions& op
       table.values = std::move(items);
       return;
     }
+  } else if (options.single) {
+    table.values = read_items<Stored, Stored>(input, header);
+    return;
   }
-  table.values = read_items<Stored, double>(input, header);
-}
-
-void read_values(InputFile& input, const NpyHeader& header, const TableOptions& options, Table& table) {
-  using Single = std::complex<float>;
-  const std::string type = fmt::format("{}{}", header.kind, header.item_bytes);
-  if (header.kind == 'c' && !options.complex) refuse(input.name(), "its values are complex, but must be real");
-  if (type == "f4" && options.single) {
-    table.values = read_items<float, float>(input, header);
-  } else if (type == "c8" && options.single) {
-    table.values = read_items<Single, Single>(input, header);
-  } else if (type == "c8") {
-    table.values = read_items<Single, Complex>(input, header);
-  } else if (type == "c16") {
-    table.values = read_items<Complex, Complex>(input, header);
-  } else {
-    using Reader = void (*)(InputFile&, const NpyHeader&, const TableOptions&, Table&);
-    const std::unordered_map<std::string, Reader> readers{
-        {"f8", read_real<double>},        {"f4", read_real<float>},         {"i8", read_real<std::int64_t>},
-        {"i4", read_real<std::int32_t>},  {"i2", read_real<std::int16_t>},  {"i1", read_real<std::int8_t>},
-        {"u8", read_real<std::uint64_t>}, {"u4", read_real<std::uint32_t>}, {"u2", read_real<std::uint16_t>},
-        {"u1", read_real<std::uint8_t>},  {"b1", read_real<std::uint8_t>}};
-    if (!readers.contains(type)) refuse(input.name(), "it holds text, not numbers");
-    readers.at(type)(input, header, options, table);
-  }
+  table.values = read_items<Stored, std::conditional_t<is_complex_type<Stored>, Complex, double>>(input, header);
 }
 
 // Puts the chosen columns of the stored values row by row.
@@ -126,7 +90,9 @@ void arrange(std::vector<T>& items, const NpyHeader& header, const TableOptions&
 
 Table read_binary_table(InputFile& input, const NpyHeader& header, const TableOptions& options) {
   Table table;
-  read_values(input, header, options, table);
+  if (header.kind == 'c' && !options.complex) refuse(input.name(), "its values are complex, but must be real");
+  with_stored_type(header, input.name(),
+                   [&]<class Stored>(Stored) { read_values<Stored>(input, header, options, table); });
   std::visit([&](auto& items) { arrange(items, header, options, input.name(), table); }, table.values);
   return table;
 }

@@ -43,26 +43,31 @@ void check_mirrors(const MatrixHeader& stored, const MatrixData& listed) {
   }
 }
 
-void check_pattern(const Matrix& matrix, const MatrixHeader& stored, const MatrixData& changes) {
+void check_pattern(const Matrix& matrix, const MatrixHeader& stored, const MatrixData& changes, const Ranks& ranks) {
   const HostCsr pattern = matrix.to_csr();
+  const Range own = ranks.share(stored.rows);
   const int scale = stored.is_complex() ? 2 : 1;
+  const auto lacks = [&](int i, int j) {
+    return contains(own, i) && !find_entry(pattern, scale * static_cast<int>(i - own.first), scale * j);
+  };
   for (std::size_t k = 0; k < changes.row.size(); ++k) {
     const int i = changes.row[k];
     const int j = changes.column[k];
-    if (i < 0 || j < 0 || i >= stored.rows || j >= stored.cols || !find_entry(pattern, scale * i, scale * j)) {
-      refuse(changes.source, "entry {}, at {}, is outside the pattern of {}; store a zero there to change it later",
-             k + 1, entry_name(i, j), stored.source);
+    // A rank has only some of the entries, and cannot count them.
+    const auto entry = [&] { return ranks.size() > 1 ? std::string("an entry") : fmt::format("entry {}", k + 1); };
+    if (i < 0 || j < 0 || i >= stored.rows || j >= stored.cols || lacks(i, j)) {
+      refuse(changes.source, "{}, at {}, is outside the pattern of {}; store a zero there to change it later", entry(),
+             entry_name(i, j), stored.source);
     }
-    if (changes.symmetry != Symmetry::general && !find_entry(pattern, scale * j, scale * i)) {
-      refuse(changes.source, "it is {}, so entry {} also changes {}, which is outside the pattern of {}",
-             name(changes.symmetry), k + 1, entry_name(j, i), stored.source);
+    if (changes.symmetry != Symmetry::general && lacks(j, i)) {
+      refuse(changes.source, "it is {}, so {} also changes {}, which is outside the pattern of {}",
+             name(changes.symmetry), entry(), entry_name(j, i), stored.source);
     }
   }
 }
 
-}  // namespace
-
-void apply_changes(Matrix& matrix, const MatrixHeader& stored, const MatrixData& changes) {
+/// The changes as entries of this rank's part of the real matrix.
+MatrixData as_stored(const MatrixHeader& stored, const MatrixData& changes, const Ranks& ranks) {
   check_lengths(changes);
   check_header(stored, changes);
   MatrixData listed = changes;
@@ -71,19 +76,31 @@ void apply_changes(Matrix& matrix, const MatrixHeader& stored, const MatrixData&
     if (stored.symmetry != Symmetry::general) check_mirrors(stored, listed);
     listed.symmetry = stored.symmetry;
   }
-  if (stored.is_complex()) {
-    listed.field = Field::complex;
-    listed.imag.resize(listed.real.size());
-    listed = real_form(listed);
-  } else if (stored.symmetry == Symmetry::skew_symmetric) {
-    listed = both_halves(listed);
-  }
-  try {
-    matrix.set(listed.row, listed.column, listed.real);
-  } catch (const InputError& error) {
-    check_pattern(matrix, stored, changes);
-    refuse(changes.source, "{}", error.what());
-  }
+  if (ranks.size() > 1) listed = rows_of(listed, ranks.share(stored.rows));
+  if (!stored.is_complex()) return listed.symmetry == Symmetry::skew_symmetric ? both_halves(listed) : listed;
+  listed.field = Field::complex;
+  listed.imag.resize(listed.real.size());
+  return real_form(listed);
+}
+
+}  // namespace
+
+void apply_changes(Matrix& matrix, const MatrixHeader& stored, const MatrixData& changes, const Ranks& ranks) {
+  MatrixData listed;
+  const auto in_the_files_terms = [&](const auto& work) {
+    try {
+      work();
+    } catch (const InputError& error) {
+      check_pattern(matrix, stored, changes, ranks);
+      refuse(changes.source, "{}", error.what());
+    }
+  };
+  ranks.together([&] {
+    listed = as_stored(stored, changes, ranks);
+    // No rank may change its part unless all can.
+    if (ranks.size() > 1) in_the_files_terms([&] { return matrix.locate(listed.row, listed.column); });
+  });
+  in_the_files_terms([&] { matrix.set(listed.row, listed.column, listed.real); });
 }
 
 }  // namespace roost::io

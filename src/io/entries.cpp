@@ -22,11 +22,28 @@ void check_lengths(const Vectors& vectors) {
   }
 }
 
-void add_entry(MatrixData& data, int row, int column, Complex value) {
-  data.row.push_back(row);
-  data.column.push_back(column);
-  data.real.push_back(value.real());
-  if (data.is_complex()) data.imag.push_back(value.imag());
+OwnEntries::OwnEntries(const MatrixHeader& header, const Ranks& ranks)
+    : data{header}, own_(ranks.share(header.rows == 1 ? header.cols : header.rows)), ranks_(ranks.size()) {}
+
+void OwnEntries::expect(std::int64_t entries) {
+  const std::size_t room = ranks_ == 1 ? entries : 2 * entries / ranks_;
+  data.row.reserve(room);
+  data.column.reserve(room);
+  data.real.reserve(room);
+  if (data.is_complex()) data.imag.reserve(room);
+}
+
+MatrixData rows_of(const MatrixData& data, Range rows) {
+  MatrixData part{MatrixHeader(data)};
+  part.symmetry = Symmetry::general;
+  for (std::size_t k = 0; k < data.row.size(); ++k) {
+    const int i = data.row[k];
+    const int j = data.column[k];
+    if (contains(rows, i)) add_entry(part, i, j, value_at(data, k));
+    if (data.symmetry == Symmetry::general || i == j) continue;
+    if (contains(rows, j)) add_entry(part, j, i, mirror(value_at(data, k), data.symmetry));
+  }
+  return part;
 }
 
 std::string entry_name(std::int64_t row, std::int64_t column) { return fmt::format("({}, {})", row + 1, column + 1); }
@@ -34,17 +51,6 @@ std::string entry_name(std::int64_t row, std::int64_t column) { return fmt::form
 Complex mirror(Complex value, Symmetry symmetry) {
   if (symmetry == Symmetry::skew_symmetric) return -value;
   return symmetry == Symmetry::hermitian ? std::conj(value) : value;
-}
-
-MatrixData both_halves(const MatrixData& data) {
-  MatrixData whole{MatrixHeader(data)};
-  whole.symmetry = Symmetry::general;
-  for (std::size_t k = 0; k < data.row.size(); ++k) {
-    add_entry(whole, data.row[k], data.column[k], value_at(data, k));
-    if (data.symmetry == Symmetry::general || data.row[k] == data.column[k]) continue;
-    add_entry(whole, data.column[k], data.row[k], mirror(value_at(data, k), data.symmetry));
-  }
-  return whole;
 }
 
 void settle_triangle(MatrixData& data) {
@@ -78,25 +84,14 @@ void check_dense_size(const MatrixHeader& header) {
   }
 }
 
-void number_dense_values(MatrixData& data) {
-  data.row.reserve(data.real.size());
-  data.column.reserve(data.real.size());
-  const int below_diagonal = data.symmetry == Symmetry::skew_symmetric ? 1 : 0;
-  for (int j = 0; data.row.size() < data.real.size(); ++j) {
-    for (int i = data.symmetry == Symmetry::general ? 0 : j + below_diagonal; i < data.rows; ++i) {
-      data.row.push_back(i);
-      data.column.push_back(j);
-    }
-  }
-}
-
-Vectors to_dense(const MatrixData& data) {
-  if (data.symmetry != Symmetry::general) return to_dense(both_halves(data));
+Vectors to_dense(const MatrixData& data, Range rows) {
+  if (data.symmetry != Symmetry::general) return to_dense(rows_of(data, rows), rows);
   check_dense_size(data);
-  const std::size_t size = data.rows * data.cols;
-  Vectors dense{data.rows, data.cols, std::vector<double>(size), std::vector<double>(data.is_complex() ? size : 0)};
+  const std::size_t size = rows.length * data.cols;
+  Vectors dense{rows.length, data.cols, std::vector<double>(size), std::vector<double>(data.is_complex() ? size : 0)};
   for (std::size_t k = 0; k < data.row.size(); ++k) {
-    const std::size_t place = data.column[k] * data.rows + data.row[k];
+    if (!contains(rows, data.row[k])) continue;
+    const std::size_t place = data.column[k] * rows.length + data.row[k] - rows.first;
     dense.real[place] += data.real[k];
     if (data.is_complex()) dense.imag[place] += data.imag[k];
   }

@@ -26,6 +26,8 @@ InputFile::InputFile(const std::filesystem::path& path) : name_(path), file_(gzo
   append_block(buffer_);
 }
 
+bool InputFile::is_plain_file() const { return stored_bytes_ > 0 && gzdirect(file_.get()) != 0; }
+
 std::size_t InputFile::read_file(char* to, std::size_t bytes) {
   const std::size_t got = gzfread(to, 1, bytes, file_.get());
   int status = Z_OK;

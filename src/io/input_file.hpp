@@ -19,6 +19,8 @@ class InputFile {
   [[nodiscard]] const std::string& name() const { return name_; }
   /// The size on disk, or 0 for a pipe.
   [[nodiscard]] std::int64_t stored_bytes() const { return stored_bytes_; }
+  /// Whether the bytes are those of a file on disk, which can be opened again and read in any order.
+  [[nodiscard]] bool is_plain_file() const;
   /// Whether the rest is already in memory.
   [[nodiscard]] bool all_buffered() const { return ended_; }
 

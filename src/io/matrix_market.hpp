@@ -19,6 +19,6 @@ struct MarketHeader : MatrixHeader {
 bool has_banner(std::string_view text);
 /// Reads up to the size line.
 MarketHeader read_market_header(InputFile& input);
-MatrixData read_matrix_market(InputFile& input);
+MatrixData read_matrix_market(InputFile& input, const Ranks& ranks);
 
 }  // namespace roost::io

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <utility>
 
 #include "io/refuse.hpp"
 #include "io/words.hpp"
@@ -10,14 +11,6 @@
 namespace roost::io {
 
 namespace {
-
-std::uint64_t to_integer(std::string_view bytes, bool big_endian) {
-  std::uint64_t bits = 0;
-  for (std::size_t i = 0; i < bytes.size(); ++i) {
-    bits = (bits << 8) + static_cast<unsigned char>(bytes[big_endian ? i : bytes.size() - 1 - i]);
-  }
-  return bits;
-}
 
 // What follows a key in the header, which is a Python dictionary.
 std::string_view after_key(std::string_view header, std::string_view key) {
@@ -76,85 +69,92 @@ NpyHeader read_npy_header(const ByteSource& source, const std::string& place) {
   const std::string start = take(source, npy_magic.size() + 2, place, "signature");
   const int version = static_cast<unsigned char>(start[npy_magic.size()]);
   if (!start.starts_with(npy_magic) || version < 1 || version > 3) refuse(place, "it is not .npy of version 1 to 3");
-  const std::uint64_t length = to_integer(take(source, version == 1 ? 2 : 4, place, "header's length"), false);
+  std::uint64_t length = 0;
+  for (int shift = 0; const unsigned char byte : take(source, version == 1 ? 2 : 4, place, "header's length")) {
+    length += std::uint64_t{byte} << shift;
+    shift += 8;
+  }
   const std::string text = take(source, length, place, "header");
   NpyHeader header;
   try {
     parse_type(after_key(text, "descr"), header);
     parse_shape(after_key(text, "shape"), header);
-    header.column_major = after_key(text, "fortran_order").starts_with("True");
+    header.column_major = after_key(text, "fortran_order").starts_with("True") && header.shape.size() > 1;
   } catch (const BadLine& bad) {
     refuse(place, "in the header, {}", bad.what());
   }
   return header;
 }
 
-NpyArray::NpyArray(const ByteSource& source, std::string place)
-    : place_(std::move(place)), header_(read_npy_header(source, place_)) {
+NpyArray::NpyArray(ByteSource source, std::string place)
+    : source_(std::move(source)), place_(std::move(place)), header_(read_npy_header(source_, place_)) {
   // Row starts are one more than rows.
   if (size() > max_matrix_size + 1) refuse(place_, "its shape is past {} values", max_matrix_size);
   for (const std::int64_t length : shape()) {
     if (length > max_matrix_size + 1) refuse(place_, "a length may be at most {}", max_matrix_size);
   }
-  data_ = take(source, size() * header_.item_bytes, place_, "values");
 }
 
-double NpyArray::scalar(std::size_t offset, int bytes) const {
-  const std::uint64_t bits = to_integer(std::string_view(data_).substr(offset, bytes), header_.big_endian);
-  if (header_.kind == 'u' || header_.kind == 'b') return static_cast<double>(bits);
-  if (header_.kind == 'i') {
-    const int unused = 64 - 8 * bytes;
-    return static_cast<double>(static_cast<std::int64_t>(bits << unused) >> unused);
-  }
-  if (header_.kind != 'f' && header_.kind != 'c') refuse(place_, "it holds text, not numbers");
-  return bytes == 8 ? std::bit_cast<double>(bits) : std::bit_cast<float>(static_cast<std::uint32_t>(bits));
+bool NpyArray::take_as_stored() {
+  if (header_.column_major) std::ranges::reverse(header_.shape);
+  return std::exchange(header_.column_major, false);
 }
 
-Complex NpyArray::value(std::int64_t index) const {
+std::int64_t NpyArray::fetch(std::int64_t index) {
+  constexpr std::int64_t block_items = 1 << 14;
   if (index >= size()) refuse(place_, "it has {} items, but at least {} are needed", size(), index + 1);
   std::int64_t stored = index;
   if (header_.column_major) {
     stored = 0;
-    std::int64_t rest = index;
-    for (auto length = shape().rbegin(); length != shape().rend(); rest /= *length++) {
-      stored = stored * *length + rest % *length;
+    for (auto length = shape().rbegin(); length != shape().rend(); index /= *length++) {
+      stored = stored * *length + index % *length;
     }
   }
-  const std::size_t offset = stored * header_.item_bytes;
-  const int half = header_.item_bytes / 2;
-  const Complex item =
-      is_complex() ? Complex(scalar(offset, half), scalar(offset + half, half)) : scalar(offset, header_.item_bytes);
-  if (!std::isfinite(item.real()) || !std::isfinite(item.imag())) {
-    refuse(place_, "item {} (counted from 0) is {}, not a finite number", index, item.real() + item.imag());
+  while (stored >= end_) {
+    if (!header_.column_major) {
+      first_ = end_;
+      block_.clear();
+    }
+    with_stored_type(header_, place_, [&]<class Stored>(Stored) {
+      std::vector<Stored> items(std::min(block_items, size() - end_));
+      end_ += std::ssize(read_block(source_, header_, place_, end_, std::span(items)));
+      if constexpr (is_complex_type<Stored>) {
+        for (const Stored item : items) block_.insert(block_.end(), {item.real(), item.imag()});
+      } else {
+        block_.insert(block_.end(), items.begin(), items.end());
+      }
+    });
   }
-  return item;
+  return stored - first_;
 }
 
-std::int64_t NpyArray::whole(std::int64_t index, std::int64_t least, std::int64_t most) const {
-  const double item = value(index).real();
-  if (item != std::floor(item) || item < static_cast<double>(least) || item > static_cast<double>(most)) {
-    refuse(place_, "item {} (counted from 0) is {}, but must be a whole number from {} to {}", index, item, least,
-           most);
-  }
-  return static_cast<std::int64_t>(item);
-}
-
-std::string NpyArray::text() const {
-  std::string characters = data_;
+std::string NpyArray::text() {
+  std::string characters = take(source_, size() * header_.item_bytes, place_, "values");
+  end_ = size();
   std::erase(characters, '\0');
   return characters;
 }
 
-MatrixData read_npy(InputFile& input) {
-  const NpyArray array([&](char* to, std::size_t bytes) { return input.read(to, bytes); }, input.name());
+void NpyArray::finish() {
+  if (end_ < size()) fetch(size() - 1);
+  if (!read_bytes(source_, 1).empty()) refuse(place_, "it is longer than its header says");
+}
+
+MatrixData read_npy(InputFile& input, const Ranks& ranks) {
+  NpyArray array([&](char* to, std::size_t bytes) { return input.read(to, bytes); }, input.name());
   std::vector<std::int64_t> shape = array.shape();
   if (shape.size() > 2) refuse(input.name(), "the array has {} dimensions, but may have at most 2", shape.size());
   shape.resize(2, 1);
-  MatrixData data{{input.name(), shape[0], shape[1], array.is_complex() ? Field::complex : Field::real}};
-  for (std::int64_t k = 0; k < array.size(); ++k) {
-    add_entry(data, static_cast<int>(k / data.cols), static_cast<int>(k % data.cols), array.value(k));
+  OwnEntries own({input.name(), shape[0], shape[1], array.is_complex() ? Field::complex : Field::real}, ranks);
+  own.expect(std::min(array.size(), input.stored_bytes()));
+  const bool by_columns = array.take_as_stored();
+  std::int64_t k = 0;
+  for (int line = 0; k < array.size(); ++line) {
+    for (int along = 0; along < shape[by_columns ? 0 : 1]; ++along) {
+      own.add(by_columns ? along : line, by_columns ? line : along, array.value(k++));
+    }
   }
-  return data;
+  return std::move(own.data);
 }
 
 std::string npy_preamble(std::string_view type, std::int64_t rows, std::int64_t cols, bool column_major) {

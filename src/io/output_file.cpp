@@ -17,9 +17,15 @@ namespace roost::io {
 
 namespace fs = std::filesystem;
 
-OutputFile::OutputFile(const fs::path& path) : name_(path), stream_(nullptr, gzclose) {
-  const bool compress = lower_case(path.extension().native()) == ".gz";
-  ending_ = lower_case((compress ? path.stem() : path).extension().native());
+namespace {
+bool is_compressed(const fs::path& path) { return lower_case(path.extension().native()) == ".gz"; }
+}  // namespace
+
+std::string format_ending(const fs::path& path) {
+  return lower_case((is_compressed(path) ? path.stem() : path).extension().native());
+}
+
+OutputFile::OutputFile(const fs::path& path) : name_(path), ending_(format_ending(path)), stream_(nullptr, gzclose) {
   std::error_code error;
   const fs::file_status present = fs::status(path, error);
   if (fs::exists(present) && !fs::is_regular_file(present)) {  // a pipe or a device cannot be replaced
@@ -36,7 +42,7 @@ OutputFile::OutputFile(const fs::path& path) : name_(path), stream_(nullptr, gzc
     }
   }
   check(descriptor_ >= 0);
-  stream_.reset(gzdopen(descriptor_, compress ? "wb1" : "wbT"));
+  stream_.reset(gzdopen(descriptor_, is_compressed(path) ? "wb1" : "wbT"));
   if (!stream_) throw std::bad_alloc();
 }
 

@@ -11,6 +11,9 @@ struct gzFile_s;
 
 namespace roost::io {
 
+/// The ending that names the format, in lower case: ".mtx" for "x.MTX.gz".
+std::string format_ending(const std::filesystem::path& path);
+
 /// A file that takes its name only at commit(), so that a reader never sees a part of it. Until then it has no name at
 /// all where the file system allows that, and even a killed process leaves nothing behind.
 class OutputFile {
@@ -20,7 +23,6 @@ class OutputFile {
   OutputFile& operator=(const OutputFile&) = delete;
   ~OutputFile();
 
-  /// The ending that names the format, in lower case: ".mtx" for "x.MTX.gz".
   [[nodiscard]] const std::string& ending() const { return ending_; }
 
   void write(std::string_view bytes);

@@ -9,43 +9,56 @@ namespace roost::io {
 
 namespace {
 
-MatrixData read_text_vectors(InputFile& input, std::int64_t rows) {
-  const Table table = read_text_table(input, find_layout(input), {.complex = true, .rows = rows});
+MatrixData read_text_vectors(InputFile& input, std::int64_t rows, const Ranks& ranks) {
+  const TextLayout layout = find_layout(input);
+  const Range kept = layout.width == rows ? Range{0, rows} : ranks.share(rows);
+  const Table table = read_text_table(input, layout, {.complex = true, .rows = rows}, kept);
   const auto* complex = std::get_if<std::vector<Complex>>(&table.values);
-  MatrixData data{{input.name(), table.rows, table.cols, complex ? Field::complex : Field::real}};
-  check_dense_size(data);
-  for (int i = 0; i < table.rows; ++i) {
+  OwnEntries own({input.name(), table.rows, table.cols, complex ? Field::complex : Field::real}, ranks);
+  check_dense_size(own.data);
+  for (std::int64_t i = kept.first; i < std::min(table.rows, kept.first + kept.length); ++i) {
     for (int j = 0; j < table.cols; ++j) {
-      const std::int64_t k = i * table.cols + j;
-      add_entry(data, i, j, complex ? (*complex)[k] : table.doubles()[k]);
+      const std::int64_t k = (i - kept.first) * table.cols + j;
+      own.add(static_cast<int>(i), j, complex ? (*complex)[k] : table.doubles()[k]);
     }
   }
-  return data;
+  return std::move(own.data);
 }
 
 /// Plain text is taken only for vectors, whose rows are given.
-MatrixData read_any(const std::filesystem::path& path, std::optional<std::int64_t> rows) {
+MatrixData read_any(const std::filesystem::path& path, std::optional<std::int64_t> rows, const Ranks& ranks) {
+  if (ranks.size() > 1 && std::filesystem::is_other(path)) {
+    refuse(path.native(), "every rank reads it, so it must be a file and not a pipe");
+  }
   InputFile input(path);
-  if (input.peek().starts_with(npy_magic)) return read_npy(input);
-  if (input.peek().starts_with(zip_magic)) return read_npz(input);
+  if (input.peek().starts_with(npy_magic)) return read_npy(input, ranks);
+  if (input.peek().starts_with(zip_magic)) return read_npz(input, ranks);
   start_text(input);
-  return rows && !has_banner(input.peek()) ? read_text_vectors(input, *rows) : read_matrix_market(input);
+  return rows && !has_banner(input.peek()) ? read_text_vectors(input, *rows, ranks) : read_matrix_market(input, ranks);
 }
 
 }  // namespace
 
-MatrixData read_matrix(const std::filesystem::path& path) { return read_any(path, std::nullopt); }
+MatrixData read_matrix(const std::filesystem::path& path, const Ranks& ranks) {
+  MatrixData data;
+  ranks.together([&] { data = read_any(path, std::nullopt, ranks); });
+  return data;
+}
 
-Vectors read_vectors(const std::filesystem::path& path, std::int64_t rows) {
-  MatrixData data = read_any(path, rows);
-  if (data.rows == 1 && data.cols == rows) {
-    std::swap(data.rows, data.cols);
-    std::swap(data.row, data.column);
-  }
-  if (data.rows != rows || data.cols == 0) {
-    refuse(data.source, "it holds {} by {} values, but columns of {} are needed", data.rows, data.cols, rows);
-  }
-  return to_dense(data);
+Vectors read_vectors(const std::filesystem::path& path, std::int64_t rows, const Ranks& ranks) {
+  Vectors vectors;
+  ranks.together([&] {
+    MatrixData data = read_any(path, rows, ranks);
+    if (data.rows == 1 && data.cols == rows) {
+      std::swap(data.rows, data.cols);
+      std::swap(data.row, data.column);
+    }
+    if (data.rows != rows || data.cols == 0) {
+      refuse(data.source, "it holds {} by {} values, but columns of {} are needed", data.rows, data.cols, rows);
+    }
+    vectors = to_dense(data, ranks.share(rows));
+  });
+  return vectors;
 }
 
 }  // namespace roost::io

@@ -23,16 +23,23 @@ MatrixData real_form(const MatrixData& complex) {
   return real;
 }
 
-Matrix to_matrix(const MatrixData& data, const Device& device) {
+Matrix to_matrix(const MatrixData& data, const Device& device, const Ranks& ranks) {
   check_lengths(data);
-  if (data.is_complex()) return to_matrix(real_form(data), device);
-  if (data.symmetry == Symmetry::skew_symmetric) return to_matrix(both_halves(data), device);
-  const Layout layout{.cols = data.cols, .triangle = data.symmetry != Symmetry::general};
-  try {
-    return Matrix(coo(data.rows, data.row, data.column, data.real, layout), device);
-  } catch (const InputError& error) {
-    refuse(data.source, "{}", error.what());
+  const auto make = [&](const MatrixData& real, std::int64_t rows) {
+    const Layout layout{.cols = real.cols, .triangle = real.symmetry != Symmetry::general};
+    try {
+      return Matrix(coo(rows, real.row, real.column, real.real, layout), ranks, device);
+    } catch (const InputError& error) {
+      refuse(data.source, "{}", error.what());
+    }
+  };
+  const Range own = ranks.share(data.rows);
+  if (ranks.size() > 1) {
+    const MatrixData part = rows_of(data, own);
+    return data.is_complex() ? make(real_form(part), 2 * own.length) : make(part, own.length);
   }
+  if (data.is_complex()) return make(real_form(data), 2 * data.rows);
+  return data.symmetry == Symmetry::skew_symmetric ? make(both_halves(data), data.rows) : make(data, data.rows);
 }
 
 // The transposed real form stands for the conjugate transpose, so Aᵀ x = b is solved as Aᴴ x̄ = b̄.

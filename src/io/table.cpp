@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "io/output_file.hpp"
 #include "io/refuse.hpp"
 #include "io/table_readers.hpp"
 
@@ -12,9 +13,8 @@ namespace roost::io {
 namespace {
 
 // Raw samples have no signature, so they alone go by the name. These are the endings that radio software gives them.
-bool is_raw_complex(std::filesystem::path path) {
-  if (lower_case(path.extension().native()) == ".gz") path = path.stem();
-  const std::string ending = lower_case(path.extension().native());
+bool is_raw_complex(const std::filesystem::path& path) {
+  const std::string ending = format_ending(path);
   return ending == ".cf32" || ending == ".fc32" || ending == ".cfile";
 }
 

@@ -27,7 +27,9 @@ class Labels {
   std::unordered_map<std::string, int> index_;
 };
 
-Table read_text_table(InputFile& input, const TextLayout& layout, const TableOptions& options);
+/// The table counts every row, but holds the values of those in `kept` alone.
+Table read_text_table(InputFile& input, const TextLayout& layout, const TableOptions& options,
+                      Range kept = {0, std::int64_t{1} << 62});
 /// Reads the values that follow a header. If its size is negative, they run to the end of the file.
 Table read_binary_table(InputFile& input, const NpyHeader& header, const TableOptions& options);
 

@@ -52,8 +52,8 @@ class RowParser {
     }
   };
 
-  RowParser(const InputFile& input, const TextLayout& layout, const TableOptions& options)
-      : source_(input.name()), layout_(layout), options_(options), slot_(layout.width, unused) {
+  RowParser(const InputFile& input, const TextLayout& layout, const TableOptions& options, Range kept)
+      : source_(input.name()), layout_(layout), options_(options), kept_(kept), slot_(layout.width, unused) {
     for (const int column : chosen_columns(options, layout.width, source_)) slot_[column] = table_.cols++;
     all_.evidence.surely_columns = layout.separator != ',' || layout.header_has_commas ||
                                    options.columns.size() + (options.label_column ? 1 : 0) > 1;
@@ -86,25 +86,36 @@ class RowParser {
     if ((all_.evidence.point || part.evidence.point) && (all_.evidence.comma || part.evidence.comma)) {
       throw BadLine("some numbers have a comma and some a point; use one decimal mark, and no thousands separators");
     }
-    const std::size_t before = all_.real.size();
     all_.evidence.add(part.evidence);
-    all_.real.insert(all_.real.end(), part.real.begin(), part.real.end());
-    if (!part.imag.empty()) all_.imag.resize(before);
-    all_.imag.insert(all_.imag.end(), part.imag.begin(), part.imag.end());
-    for (const auto& [place, value] : part.integers) all_.integers.emplace_back(before + place, value);
+    is_complex_ = is_complex_ || !part.imag.empty();
+    // One row more is kept, as the first may turn out to be a count.
+    const std::int64_t added = std::ssize(part.real) / table_.cols;
+    const auto first = std::clamp<std::int64_t>(kept_.first - table_.rows, 0, added) * table_.cols;
+    const auto end = std::clamp<std::int64_t>(kept_.first + kept_.length + 1 - table_.rows, 0, added) * table_.cols;
+    table_.rows += added;
+    const std::size_t before = all_.real.size();
+    all_.real.insert(all_.real.end(), part.real.begin() + first, part.real.begin() + end);
+    if (std::ssize(part.imag) > first) {
+      all_.imag.resize(before);
+      all_.imag.insert(all_.imag.end(), part.imag.begin() + first,
+                       part.imag.begin() + std::min(end, std::ssize(part.imag)));
+    }
+    for (const auto& [place, value] : part.integers) {
+      if (contains({first, end - first}, static_cast<std::int64_t>(place)))
+        all_.integers.emplace_back(before + place - first, value);
+    }
     for (const auto& [label, rows] : part.labels) labels_.add(table_, label, rows);
   }
 
   Table finish() {
-    table_.rows = std::ssize(all_.real) / table_.cols;
     check_commas();
     const std::size_t skipped = layout_.count && settle_count() ? 1 : 0;
     const auto values = [&]<class T>(std::vector<T> all) {
-      all.erase(all.begin(), all.begin() + skipped);
+      all.erase(all.begin(), all.begin() + std::min(skipped, all.size()));
       table_.values = std::move(all);
       table_.rows -= static_cast<std::int64_t>(skipped);
     };
-    if (!all_.imag.empty()) {
+    if (is_complex_) {
       std::vector<Complex> complex(all_.real.begin(), all_.real.end());
       for (std::size_t k = 0; k < all_.imag.size(); ++k) complex[k].imag(all_.imag[k]);
       values(std::move(complex));
@@ -232,16 +243,18 @@ class RowParser {
   const std::string& source_;
   const TextLayout& layout_;
   const TableOptions& options_;
+  Range kept_;
   std::vector<std::int64_t> slot_;  // for each column of the file, its column in the table
   Part all_;
+  bool is_complex_ = false;
   Labels labels_;
   Table table_;
 };
 
 }  // namespace
 
-Table read_text_table(InputFile& input, const TextLayout& layout, const TableOptions& options) {
-  RowParser parser(input, layout, options);
+Table read_text_table(InputFile& input, const TextLayout& layout, const TableOptions& options, Range kept) {
+  RowParser parser(input, layout, options, kept);
   for (const NumberedLine& line : layout.first_rows) {
     try {
       RowParser::Part part;

@@ -1,7 +1,9 @@
 // Writes matrices and vectors. Numbers take the fewest digits that read back exactly.
+#include <algorithm>
 #include <array>
 #include <charconv>
-#include <cstring>
+#include <numeric>
+#include <optional>
 
 #include "io/npy.hpp"
 #include "io/output_file.hpp"
@@ -24,19 +26,13 @@ void append_market_value(std::string& text, const Data& data, std::int64_t k) {
   if (!data.imag.empty()) append(text, data.imag[k], "\n");
 }
 
-void write_market_array(OutputFile& file, const Vectors& vectors) {
-  file.write(fmt::format("%%MatrixMarket matrix array {} general\n{} {}\n",
-                         name(vectors.imag.empty() ? Field::real : Field::complex), vectors.rows, vectors.cols));
-  file.write_items(std::ssize(vectors.real),
-                   [&](std::int64_t k, std::string& text) { append_market_value(text, vectors, k); });
-}
-
-void write_npy(OutputFile& file, const Vectors& vectors) {
-  file.write(npy_preamble(vectors.imag.empty() ? "f8" : "c16", vectors.rows, vectors.cols, true));
-  const std::size_t item_bytes = vectors.imag.empty() ? sizeof(double) : sizeof(Complex);
+void write_npy_values(OutputFile& file, const Vectors& vectors) {
+  if (vectors.imag.empty()) {
+    return file.write({reinterpret_cast<const char*>(vectors.real.data()), vectors.real.size() * sizeof(double)});
+  }
   file.write_items(std::ssize(vectors.real), [&](std::int64_t k, std::string& bytes) {
     const Complex value = value_at(vectors, k);
-    bytes.append(reinterpret_cast<const char*>(&value), item_bytes);
+    bytes.append(reinterpret_cast<const char*>(&value), sizeof(value));
   });
 }
 
@@ -50,6 +46,49 @@ void write_table(OutputFile& file, const Vectors& vectors, std::string_view sepa
       text += j + 1 < vectors.cols ? separator : "\n";
     }
   });
+}
+
+bool is_table(const std::string& ending) { return ending == ".txt" || ending == ".csv"; }
+
+void write_header(OutputFile& file, std::int64_t rows, std::int64_t cols, bool is_complex) {
+  if (file.ending() == ".npy") {
+    file.write(npy_preamble(is_complex ? "c16" : "f8", rows, cols, true));
+  } else if (!is_table(file.ending())) {
+    file.write(fmt::format("%%MatrixMarket matrix array {} general\n{} {}\n",
+                           name(is_complex ? Field::complex : Field::real), rows, cols));
+  }
+}
+
+void write_values(OutputFile& file, const Vectors& vectors) {
+  if (file.ending() == ".npy") return write_npy_values(file, vectors);
+  if (is_table(file.ending())) return write_table(file, vectors, file.ending() == ".csv" ? ", " : " ");
+  file.write_items(std::ssize(vectors.real),
+                   [&](std::int64_t k, std::string& text) { append_market_value(text, vectors, k); });
+}
+
+/// Rank 0 writes, and takes one rank's rows at a time: of all columns for a table, and otherwise of one.
+void write_in_turn(const std::filesystem::path& path, const Vectors& own, const Ranks& ranks) {
+  const auto of_each = [&](std::int64_t count) { return ranks.gather(std::array{static_cast<double>(count)}); };
+  const std::vector<double> rows_of_each = of_each(own.rows);
+  const auto rows = static_cast<std::int64_t>(std::reduce(rows_of_each.begin(), rows_of_each.end()));
+  // A rank with no rows may know neither of these.
+  const auto cols = static_cast<std::int64_t>(std::ranges::max(of_each(own.rows > 0 ? own.cols : 1)));
+  const bool is_complex = std::ranges::max(of_each(std::ssize(own.imag))) > 0;
+  std::optional<OutputFile> file;
+  if (ranks.rank() == 0) write_header(file.emplace(path), rows, cols, is_complex);
+  const std::int64_t width = is_table(format_ending(path)) ? cols : 1;
+  for (std::int64_t j = 0; j < cols; j += width) {
+    for (int rank = 0; rank < ranks.size(); ++rank) {
+      const auto fetch = [&](std::span<const double> values) {
+        const bool gives = rank == ranks.rank() && !values.empty();
+        return ranks.gather_on_first(gives ? values.subspan(j * own.rows, width * own.rows) : values.first(0));
+      };
+      Vectors piece{0, width, fetch(own.real), fetch(own.imag)};
+      piece.rows = std::ssize(piece.real) / width;
+      if (file) write_values(*file, piece);
+    }
+  }
+  if (file) file->commit();
 }
 
 void check_not_archive(const std::filesystem::path& path) {
@@ -73,18 +112,16 @@ void write_matrix(const std::filesystem::path& path, const MatrixData& matrix) {
   file.commit();
 }
 
-void write_vectors(const std::filesystem::path& path, const Vectors& vectors) {
-  check_not_archive(path);
-  check_lengths(vectors);
-  OutputFile file(path);
-  if (file.ending() == ".npy") {
-    write_npy(file, vectors);
-  } else if (file.ending() == ".txt" || file.ending() == ".csv") {
-    write_table(file, vectors, file.ending() == ".csv" ? ", " : " ");
-  } else {
-    write_market_array(file, vectors);
-  }
-  file.commit();
+void write_vectors(const std::filesystem::path& path, const Vectors& vectors, const Ranks& ranks) {
+  ranks.together([&] {
+    check_not_archive(path);
+    check_lengths(vectors);
+    if (ranks.size() > 1) return write_in_turn(path, vectors, ranks);
+    OutputFile file(path);
+    write_header(file, vectors.rows, vectors.cols, !vectors.imag.empty());
+    write_values(file, vectors);
+    file.commit();
+  });
 }
 
 void write_marks(const std::filesystem::path& path, std::span<const std::uint8_t> marks, std::int64_t cols) {

@@ -5,6 +5,7 @@
 #pragma once
 
 #include <algorithm>
+#include <limits>
 #include <map>
 #include <span>
 #include <vector>
@@ -66,11 +67,11 @@ class Peers {
     return all;
   }
 
-  /// Every rank's items, one after another.
+  /// Every rank's items, one after another, on so many of the first ranks.
   template <class T>
-  std::vector<T> join(const std::vector<T>& own) {
+  std::vector<T> join(const std::vector<T>& own, int receivers = std::numeric_limits<int>::max()) {
     Mail<T> out;
-    for (int peer = 0; peer < size(); ++peer) out[peer] = own;
+    for (int peer = 0; peer < std::min(size(), receivers); ++peer) out[peer] = own;
     std::vector<T> all;
     for (const auto& [peer, items] : send(out)) all.insert(all.end(), items.begin(), items.end());
     return all;

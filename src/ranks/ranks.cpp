@@ -8,6 +8,7 @@
 
 namespace roost {
 
+Ranks::Ranks() : Ranks({.size = 1, .release = [](void*) {}}) {}
 Ranks::Ranks(const roost_transport& transport) : peers_(std::make_shared<detail::Peers>(transport)) {}
 
 Ranks Ranks::load_mpi(const void* communicator) {
@@ -31,10 +32,23 @@ Device Ranks::device(const DeviceOptions& options) const {
   return Device::named(gpus.empty() ? "cpu" : gpus[peers_->transport().rank_on_host % gpus.size()].name, options);
 }
 
+Range Ranks::share(std::int64_t rows) const {
+  const std::int64_t first = rows * rank() / size();
+  return {first, rows * (rank() + 1) / size() - first};
+}
+
 std::vector<double> Ranks::gather(std::span<const double> own) const {
-  std::vector<double> all;
-  peers_->together([&] { all = peers_->join(std::vector(own.begin(), own.end())); });
+  std::vector<double> all(own.begin(), own.end());
+  if (size() > 1) together([&] { all = peers_->join(all); });
   return all;
 }
+
+std::vector<double> Ranks::gather_on_first(std::span<const double> own) const {
+  std::vector<double> all(own.begin(), own.end());
+  if (size() > 1) together([&] { all = peers_->join(all, 1); });
+  return all;
+}
+
+void Ranks::together(const std::function<void()>& work) const { size() > 1 ? peers_->together(work) : work(); }
 
 }  // namespace roost

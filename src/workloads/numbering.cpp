@@ -7,24 +7,23 @@
 
 namespace roost::workloads {
 
-std::vector<int> natural_order(int cells) {
-  std::vector<int> order(cells);
-  std::iota(order.begin(), order.end(), 0);
+std::vector<int> natural_order(int first, int end) {
+  std::vector<int> order(end - first);
+  std::iota(order.begin(), order.end(), first);
   return order;
 }
 
-std::vector<int> locally_shuffled_order(int cells) {
-  constexpr int window = 4096;
-  std::vector<int> order(cells);
+std::vector<int> locally_shuffled_order(int first, int end) {
+  std::vector<int> order(end - first);
 #pragma omp parallel for
-  for (int first = 0; first < cells; first += window) {
-    std::vector<std::pair<double, int>> keyed(std::min(window, cells - first));
-    for (int cell = first; auto& item : keyed) {
+  for (int start = first; start < end; start += shuffle_window) {
+    std::vector<std::pair<double, int>> keyed(std::min(shuffle_window, end - start));
+    for (int cell = start; auto& item : keyed) {
       item = {noise(Noise::shuffle, cell), cell};
       ++cell;
     }
     std::ranges::sort(keyed);
-    std::ranges::transform(keyed, order.begin() + first, &std::pair<double, int>::second);
+    std::ranges::transform(keyed, order.begin() + (start - first), &std::pair<double, int>::second);
   }
   return order;
 }

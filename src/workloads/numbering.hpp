@@ -16,9 +16,12 @@ inline double noise(Noise stream, std::uint64_t index) {
   return static_cast<double>(bits >> 11) / static_cast<double>(std::uint64_t{1} << 53);
 }
 
-/// Each of these gives the cell of every row.
-std::vector<int> natural_order(int cells);
-std::vector<int> locally_shuffled_order(int cells);
+/// Cells are shuffled within stretches of this length.
+inline constexpr int shuffle_window = 4096;
+
+/// Each of these gives the cell of every row from `first` up to `end`, which must be the bounds of such stretches.
+std::vector<int> natural_order(int first, int end);
+std::vector<int> locally_shuffled_order(int first, int end);
 std::vector<int> random_order(int cells);
 
 }  // namespace roost::workloads

@@ -4,7 +4,6 @@
 #include <cmath>
 #include <cstdlib>
 #include <iterator>
-#include <limits>
 #include <numbers>
 #include <numeric>
 #include <stdexcept>
@@ -33,11 +32,24 @@ constexpr double ball_contrast = 100;
 
 const Traits& traits(Kind kind) { return traits_by_kind.at(static_cast<std::size_t>(kind)); }
 
+[[noreturn]] void refuse_side(Kind kind, int side, const std::string& problem) {
+  throw std::invalid_argument("the side of " + std::string(name(kind)) + " is " + std::to_string(side) + ", " +
+                              problem);
+}
+
 }  // namespace
 
 std::string_view name(Kind kind) { return traits(kind).name; }
 int dimensions(Kind kind) { return traits(kind).dimensions; }
 int full_side(Kind kind) { return traits(kind).full_side; }
+int side_for(Kind kind, double rows) { return static_cast<int>(std::lround(std::pow(rows, 1.0 / dimensions(kind)))); }
+
+int all_rows(Kind kind, int side) {
+  const double rows = std::pow(side, dimensions(kind));
+  if (side < 1) refuse_side(kind, side, "but must be at least 1");
+  if (rows > max_matrix_size) refuse_side(kind, side, "which gives more than 2^31 rows; choose a smaller side");
+  return static_cast<int>(std::lround(rows));
+}
 
 struct Workload::Ball {
   std::array<double, 3> centre;
@@ -60,10 +72,10 @@ struct Workload::Row {
   }
 };
 
-Workload::Workload(Kind kind, int side, Numbering numbering)
+Workload::Workload(Kind kind, int side, Numbering numbering, std::optional<Range> stretch)
     : kind_(kind), extent_{side, side, dimensions(kind) == 3 ? side : 1} {
-  const std::string subject = "the side of " + std::string(name(kind)) + " is " + std::to_string(side);
-  if (side < 1) throw std::invalid_argument(subject + ", but must be at least 1");
+  const int cells = all_rows(kind, side);
+  const Range own = stretch.value_or(Range{0, cells});
   const auto pairs = [&](Cell d) { return 1.0 * (extent_[0] - d[0]) * (extent_[1] - d[1]) * (extent_[2] - d[2]); };
   double entries = pairs({0, 0, 0});
   for (const Cell& d : std::span(directions).first(traits(kind).directions)) {
@@ -71,15 +83,22 @@ Workload::Workload(Kind kind, int side, Numbering numbering)
     links_.push_back(d);
     entries += 2 * pairs(d);
   }
-  if (entries > std::numeric_limits<int>::max()) {
-    throw std::invalid_argument(subject + ", which gives more than 2^31 entries; choose a smaller side");
+  if (entries * static_cast<double>(own.length) / cells > max_matrix_size) {
+    refuse_side(kind, side, "which gives more than 2^31 entries; choose a smaller side");
   }
 
-  const int cells = extent_[0] * extent_[1] * extent_[2];
+  first_row_ = static_cast<int>(own.first);
+  rhs_.resize(own.length);
   if (numbering == Numbering::random) {
     cell_of_row_ = random_order(cells);
   } else {
-    cell_of_row_ = kind == Kind::mesh3d ? locally_shuffled_order(cells) : natural_order(cells);
+    const std::int64_t reach = cells / side + side + 1 + shuffle_window;
+    const auto bound = [&](std::int64_t row) {
+      return static_cast<int>(std::clamp<std::int64_t>(row / shuffle_window * shuffle_window, 0, cells));
+    };
+    base_ = bound(own.first - reach);
+    const int end = bound(own.first + own.length + reach + shuffle_window);
+    cell_of_row_ = kind == Kind::mesh3d ? locally_shuffled_order(base_, end) : natural_order(base_, end);
   }
   fill_cells();
   fill_pattern();
@@ -125,14 +144,14 @@ void Workload::fill_cells() {
   }
   row_of_cell_.resize(cell_of_row_.size());
   conductivity_.resize(cell_of_row_.size());
-  rhs_.resize(cell_of_row_.size());
 #pragma omp parallel for
-  for (int i = 0; i < rows(); ++i) {
-    row_of_cell_[cell_of_row_[i]] = i;
-    rhs_[i] = noise(Noise::source, cell_of_row_[i]);
-    const Cell cell = cell_at(i);
+  for (int row = 0; row < rows(); ++row) rhs_[row] = noise(Noise::source, cell_of_own(row));
+#pragma omp parallel for
+  for (int i = 0; i < static_cast<int>(cell_of_row_.size()); ++i) {
+    row_of_cell_[cell_of_row_[i] - base_] = base_ + i;
+    const Cell cell = cell_at(base_ + i);
     const double smooth = wave[cell[0]][0] * wave[cell[1]][1] * wave[cell[2]][2];
-    conductivity_[i] = std::pow(10.0, smooth + 0.5 * (noise(Noise::conductivity, i) - 0.5));
+    conductivity_[i] = std::pow(10.0, smooth + 0.5 * (noise(Noise::conductivity, base_ + i) - 0.5));
   }
 }
 
@@ -140,7 +159,7 @@ void Workload::fill_pattern() {
   row_start_.resize(rhs_.size() + 1);
 #pragma omp parallel for
   for (int row = 0; row < rows(); ++row) {
-    const Cell cell = cell_at(cell_of_row_[row]);
+    const Cell cell = cell_at(cell_of_own(row));
     const auto inside = [&](Cell d) { return index_of({cell[0] + d[0], cell[1] + d[1], cell[2] + d[2]}) >= 0; };
     row_start_[row + 1] = 1 + static_cast<int>(std::ranges::count_if(links_, inside));
   }
@@ -156,11 +175,11 @@ void Workload::fill_pattern() {
 
 // Two cells are joined by the harmonic mean of their conductivities. The walls, half a cell away, are held at zero.
 Workload::Row Workload::assemble(int row, const Ball& ball) const {
-  const Cell cell = cell_at(cell_of_row_[row]);
+  const Cell cell = cell_at(cell_of_own(row));
   const auto conductivity = [&](Cell where, int index) {
-    return conductivity_[index] * (ball.radius > 0 && covers(ball, where) ? ball_contrast : 1);
+    return conductivity_[index - base_] * (ball.radius > 0 && covers(ball, where) ? ball_contrast : 1);
   };
-  const double own = conductivity(cell, cell_of_row_[row]);
+  const double own = conductivity(cell, cell_of_own(row));
   const std::array<double, 3> velocity{-4 * (centre(cell, 1) - 0.5), 4 * (centre(cell, 0) - 0.5), 1};
 
   Row entries;
@@ -176,9 +195,9 @@ Workload::Row Workload::assemble(int row, const Ball& ball) const {
     weight /= std::abs(d[0]) + std::abs(d[1]) + std::abs(d[2]);
     if (kind_ == Kind::flow3d) weight += std::max(0.0, -std::inner_product(d.begin(), d.end(), velocity.begin(), 0.0));
     diagonal += weight;
-    if (neighbour >= 0) entries.insert(row_of_cell_[neighbour], -weight);
+    if (neighbour >= 0) entries.insert(row_of_cell_[neighbour - base_], -weight);
   }
-  entries.insert(row, diagonal);
+  entries.insert(first_row_ + row, diagonal);
   return entries;
 }
 
@@ -208,7 +227,10 @@ std::vector<int> Workload::rows_near(const Ball& ball) const {
   for (int z = low[2]; z < high[2]; ++z) {
     for (int y = low[1]; y < high[1]; ++y) {
       for (int x = low[0]; x < high[0]; ++x) {
-        if (covers(halo, {x, y, z})) found.push_back(row_of_cell_[index_of({x, y, z})]);
+        const int place = index_of({x, y, z}) - base_;
+        if (place < 0 || place >= std::ssize(row_of_cell_) || !covers(halo, {x, y, z})) continue;
+        const int row = row_of_cell_[place] - first_row_;
+        if (row >= 0 && row < rows()) found.push_back(row);
       }
     }
   }
@@ -244,7 +266,7 @@ Changes Workload::changes(int step) const {
 }
 
 double Workload::residual(std::span<const double> values, std::span<const double> x) const {
-  if (values.size() != column_.size() || x.size() != rhs_.size()) {
+  if (values.size() != column_.size() || std::ssize(x) != all_rows(kind_, extent_[0])) {
     throw std::invalid_argument("a residual takes one value for each entry, and one unknown for each row");
   }
   double r_squared = 0;

@@ -5,9 +5,12 @@
 
 #include <array>
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string_view>
 #include <vector>
+
+#include "roost/matrix.hpp"
 
 namespace roost::workloads {
 
@@ -24,6 +27,10 @@ std::string_view name(Kind kind);
 int dimensions(Kind kind);
 /// The cells along each side at the size that the benchmarks use.
 int full_side(Kind kind);
+/// The side that gives about so many rows.
+int side_for(Kind kind, double rows);
+/// Throws std::invalid_argument if `side` is not positive, or if the rows would not fit 32-bit indices.
+int all_rows(Kind kind, int side);
 
 enum class Numbering : std::uint8_t {
   standard,
@@ -35,11 +42,11 @@ struct Changes {
   std::vector<double> values;
 };
 
-/// One system in CSR form, with sorted rows.
+/// One system in CSR form, with sorted rows, or a stretch of its rows with the whole system's columns.
 class Workload {
  public:
   /// Throws std::invalid_argument if `side` is not positive, or if the entries would not fit 32-bit indices.
-  Workload(Kind kind, int side, Numbering numbering = Numbering::standard);
+  Workload(Kind kind, int side, Numbering numbering = Numbering::standard, std::optional<Range> stretch = {});
 
   [[nodiscard]] int rows() const { return static_cast<int>(rhs_.size()); }
   [[nodiscard]] const std::vector<int>& row_start() const { return row_start_; }
@@ -49,7 +56,7 @@ class Workload {
   [[nodiscard]] std::vector<double> values(int step) const;
   /// The values that differ between `step - 1` and `step`, by rising position. The cost follows the ball's size.
   [[nodiscard]] Changes changes(int step) const;
-  /// ‖b - A x‖ / ‖b‖ for the matrix with these values.
+  /// ‖b - A x‖ / ‖b‖ for the matrix with these values. `x` has the whole system's unknowns.
   [[nodiscard]] double residual(std::span<const double> values, std::span<const double> x) const;
 
  private:
@@ -58,6 +65,7 @@ class Workload {
   struct Row;
 
   [[nodiscard]] Cell cell_at(int index) const;
+  [[nodiscard]] int cell_of_own(int row) const { return cell_of_row_[first_row_ + row - base_]; }
   [[nodiscard]] int index_of(Cell cell) const;
   [[nodiscard]] double centre(Cell cell, int axis) const;
   [[nodiscard]] bool covers(const Ball& ball, Cell cell) const;
@@ -70,8 +78,11 @@ class Workload {
   Kind kind_;
   Cell extent_;
   std::vector<Cell> links_;  // the offsets of a cell's neighbours
+  int first_row_ = 0;
+  // These three start at row or cell `base_`, and reach as far around the stretch as its links do.
+  int base_ = 0;
   std::vector<int> cell_of_row_, row_of_cell_;
-  std::vector<double> conductivity_;  // by cell, without the ball
+  std::vector<double> conductivity_;  // without the ball
   std::vector<int> row_start_, column_;
   std::vector<double> rhs_;
 };

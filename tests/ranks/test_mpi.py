@@ -46,6 +46,18 @@ def test_solving_files(shell, mpirun):
     assert "absent.mtx" in shell(f"! {mpirun} 2 roost solve absent.mtx 2>&1")
 
 
+@pytest.mark.parametrize(("form", "rows"), [("csr", 3), ("csc", 900), ("coo", 900), ("dia", 900)])
+def test_complex_right_hand_sides_and_idle_ranks(shell, mpirun, form, rows):
+    A = scipy.sparse.diags_array([-1.0, 3.0, -1.5], offsets=[-1, 0, 1], shape=(rows, rows), format=form)
+    b = np.random.default_rng(1).random((rows, 4)).view(complex)
+    scipy.sparse.save_npz(shell.folder / "A.npz", A)
+    np.save(shell.folder / "b.npy", b)
+    shell(f"{mpirun} 4 roost solve A.npz b.npy -o x.mtx")
+    np.testing.assert_allclose(
+        scipy.io.mmread(shell.folder / "x.mtx"), spsolve(A.tocsc().astype(complex), b), rtol=1e-6
+    )
+
+
 def test_c_and_amgx(shell, mpirun):
     shell(f"mpicc {HERE / 'rod.c'} $(pkg-config --cflags --libs roost-c roost-amgx) -lm -o rod")
     assert shell(f"{mpirun} 3 ./rod").split() == 3 * ["right"]

@@ -72,6 +72,24 @@ TEST(Workloads, RandomNumberingPermutesTheSameSystem) {
   EXPECT_GT(distance / shuffled.rows(), 0.6 * shuffled.rows());
 }
 
+TEST(Workloads, AStretchIsThoseRowsOfTheWhole) {
+  for (const Kind kind : all_kinds) {
+    const int side = side_for(kind, 60000);
+    const Workload whole(kind, side);
+    for (const Range rows : {Range{0, 100}, {20001, 17000}, {30000, 0}, {whole.rows() - 5000, 5000}}) {
+      const Workload part(kind, side, Numbering::standard, rows);
+      const auto entries = [&](const auto& all) {
+        return std::vector(all.begin() + whole.row_start()[rows.first],
+                           all.begin() + whole.row_start()[rows.first + rows.length]);
+      };
+      EXPECT_EQ(part.column(), entries(whole.column()));
+      EXPECT_EQ(part.values(1), entries(whole.values(1)));
+      EXPECT_TRUE(std::ranges::equal(part.rhs(), std::span(whole.rhs()).subspan(rows.first, rows.length)));
+      expect_changes_are_differences(part);
+    }
+  }
+}
+
 TEST(Workloads, ResidualIsRelativeToTheRightHandSide) {
   const Workload cell(Kind::heat2d, 1);
   const std::vector<double> values = cell.values(0);
