@@ -1,6 +1,6 @@
 add_executable(roost_bench main.cpp series.cpp solver_table.cpp change_tables.cpp hard_table.cpp
-                           scaling_tables.cpp memory.cpp)
-target_link_libraries(roost_bench PRIVATE roost roost_workloads fmt::fmt-header-only CLI11::CLI11)
+                           scaling_tables.cpp)
+target_link_libraries(roost_bench PRIVATE roost roost_placed roost_workloads fmt::fmt-header-only CLI11::CLI11)
 roost_compile_options(roost_bench)
 if(ROOST_HAS_CUDA)
   target_sources(roost_bench PRIVATE by_hand.cpp)
@@ -13,6 +13,6 @@ if(MPI_FOUND)
   roost_compile_options(roost_ranks_bench)
 endif()
 
-foreach(folder adapters hypre read sample circle compare records logic)
+foreach(folder adapters hypre sample records logic)
   add_subdirectory(${folder})
 endforeach()

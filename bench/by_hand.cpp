@@ -7,6 +7,8 @@
 
 namespace roost::bench {
 
+using workloads::check;
+
 namespace {
 
 std::vector<double> inverse_diagonal(const System& system) {
@@ -24,9 +26,10 @@ std::vector<double> inverse_diagonal(const System& system) {
 
 Timing jacobi_cg(const System& system) {
   const int n = system.workload.rows();
-  const Array<double> inverse(inverse_diagonal(system), true);
+  const Placed<double> inverse(inverse_diagonal(system), Memory::device);
   const std::vector<double> zeros(n);
-  const std::vector<Array<double>> vectors{{zeros, true}, {zeros, true}, {zeros, true}, {zeros, true}, {zeros, true}};
+  std::vector<Placed<double>> vectors;
+  std::generate_n(std::back_inserter(vectors), 5, [&] { return Placed(zeros, Memory::device); });
   double* x = vectors[0].data();
   double* r = vectors[1].data();
   double* z = vectors[2].data();
@@ -53,7 +56,7 @@ Timing jacobi_cg(const System& system) {
   };
   std::size_t bytes = 0;
   spmv(cusparseSpMV_bufferSize, &bytes);
-  const std::shared_ptr<void> scratch = allocate(bytes, true);
+  const std::shared_ptr<void> scratch = allocate(bytes, Memory::device);
   spmv(cusparseSpMV_preprocess, scratch.get());
   const auto dot = [&](const double* a, const double* b) {
     double result = 0;
@@ -95,7 +98,8 @@ double whole_copy_ms(const System& system, bool pinned) {
   std::vector<double> values = system.first_values;
   const std::size_t bytes = values.size() * sizeof(double);
   if (pinned) check(cudaHostRegister(values.data(), bytes, cudaHostRegisterDefault));
-  const double ms = median(3, [&] { return time_ms([&] { copy(system.value.data(), values.data(), bytes, true); }); });
+  const double ms = median(
+      3, [&] { return time_ms([&] { copy_bytes(system.value.data(), values.data(), bytes, Memory::device); }); });
   if (pinned) check(cudaHostUnregister(values.data()));
   return ms;
 }

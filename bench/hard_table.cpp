@@ -16,12 +16,12 @@ struct FirstAnswer {
 
 FirstAnswer first_answer(const Settings& settings, workloads::Hard kind, double rows) {
   const workloads::HardSystem A = workloads::hard_system(kind, rows);
-  const bool on_gpu = settings.device.is_gpu();
-  const Array row_start(A.row_start, on_gpu);
-  const Array column(A.column, on_gpu);
-  const Array value(A.value, on_gpu);
-  const Array b(A.rhs(), on_gpu);
-  const Array x(std::vector<double>(A.rows()), on_gpu);
+  const Memory memory = memory_of(settings.device);
+  const Placed row_start(A.row_start, memory);
+  const Placed column(A.column, memory);
+  const Placed value(A.value, memory);
+  const Placed b(A.rhs(), memory);
+  const Placed x(std::vector<double>(A.rows()), memory);
   Report report;
   const auto run = [&] {
     const Matrix matrix(csr(A.rows(), row_start.span(), column.span(), value.span()), settings.device);

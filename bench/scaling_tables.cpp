@@ -43,8 +43,8 @@ void right_hand_sides_table(const Settings& settings) {
     std::vector<double> random_values(many * n);
     std::mt19937_64 random(1);
     std::ranges::generate(random_values, [&] { return std::uniform_real_distribution()(random); });
-    const Array<double> b(random_values, settings.device.is_gpu());
-    const Array<double> x(random_values, settings.device.is_gpu());
+    const Placed<double> b(random_values, memory_of(settings.device));
+    const Placed<double> x(random_values, memory_of(settings.device));
     // A new solver each time, so that no solve starts from an earlier answer.
     const auto solve_ms = [&](std::size_t columns) {
       return median(settings.repeats, [&] {

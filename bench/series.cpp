@@ -1,7 +1,5 @@
 #include "series.hpp"
 
-#include <cmath>
-
 namespace roost::bench {
 
 namespace {
@@ -50,11 +48,11 @@ System::System(const Device& on, workloads::Kind kind, int side, workloads::Numb
     : device(on),
       workload(kind, side, numbering),
       first_values(workload.values(0)),
-      row_start(workload.row_start(), on.is_gpu()),
-      column(workload.column(), on.is_gpu()),
-      value(first_values, on.is_gpu()),
-      b(workload.rhs(), on.is_gpu()),
-      x(workload.rhs(), on.is_gpu()) {}
+      row_start(workload.row_start(), memory_of(on)),
+      column(workload.column(), memory_of(on)),
+      value(first_values, memory_of(on)),
+      b(workload.rhs(), memory_of(on)),
+      x(workload.rhs(), memory_of(on)) {}
 
 Matrix System::matrix() const {
   return Matrix(csr(workload.rows(), row_start.span(), column.span(), value.span()), device);
@@ -69,8 +67,6 @@ Series time_series(const System& system, int repeats) {
   return {median_of(runs, &Series::first, checked), median_of(runs, &Series::step, checked), checked.held_gb};
 }
 
-int Settings::side(workloads::Kind kind) const {
-  return rows == 0 ? full_side(kind) : static_cast<int>(std::lround(std::pow(rows, 1.0 / dimensions(kind))));
-}
+int Settings::side(workloads::Kind kind) const { return rows == 0 ? full_side(kind) : side_for(kind, rows); }
 
 }  // namespace roost::bench

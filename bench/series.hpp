@@ -5,20 +5,17 @@
 #include <utility>
 #include <vector>
 
-#include "memory.hpp"
 #include "roost/roost.hpp"
 #include "stopwatch.hpp"
+#include "workloads/placed.hpp"
 #include "workloads/workload.hpp"
 
 namespace roost::bench {
 
-template <class F>
-double median(int repeats, F measure) {
-  std::vector<double> results(repeats);
-  std::ranges::generate(results, measure);
-  std::ranges::sort(results);
-  return results[repeats / 2];
-}
+using workloads::Memory;
+using workloads::Placed;
+
+inline Memory memory_of(const Device& device) { return device.is_gpu() ? Memory::device : Memory::pageable; }
 
 /// A workload, with its first arrays where the device is.
 struct System {
@@ -29,8 +26,8 @@ struct System {
   Device device;
   workloads::Workload workload;
   std::vector<double> first_values;
-  Array<int> row_start, column;
-  Array<double> value, b, x;
+  Placed<int> row_start, column;
+  Placed<double> value, b, x;
 };
 
 struct Timing {

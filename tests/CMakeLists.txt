@@ -1,7 +1,7 @@
 file(GLOB test_sources CONFIGURE_DEPENDS */*_test.cpp support/*.cpp solve/systems.cpp)
 add_executable(roost_tests ${test_sources})
 target_include_directories(roost_tests PRIVATE . ${PROJECT_SOURCE_DIR}/src)
-target_link_libraries(roost_tests PRIVATE roost roost_amgx roost_c roost_io roost_workloads roost_zip Eigen3::Eigen GTest::gmock_main
+target_link_libraries(roost_tests PRIVATE roost roost_amgx roost_c roost_io roost_placed roost_workloads roost_zip Eigen3::Eigen GTest::gmock_main
                                           nlohmann_json::nlohmann_json OpenMP::OpenMP_CXX)
 add_dependencies(roost_tests roost_cli time_stepping)
 roost_compile_options(roost_tests)
@@ -13,8 +13,6 @@ set_source_files_properties(support/files.cpp PROPERTIES
 if(ROOST_HAS_CUDA)
   file(GLOB kernel_tests CONFIGURE_DEPENDS */*_test.cu)
   target_sources(roost_tests PRIVATE ${kernel_tests})
-  set_source_files_properties(support/placed.cpp PROPERTIES COMPILE_DEFINITIONS ROOST_TEST_CUDA)
-  target_link_libraries(roost_tests PRIVATE CUDA::cudart_static)
 endif()
 
 add_test(NAME roost_tests COMMAND roost_tests)

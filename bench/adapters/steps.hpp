@@ -14,7 +14,7 @@ namespace roost::bench {
 
 /// With about this many rows, or at full size for 0.
 inline workloads::Workload workload_of(workloads::Kind kind, double rows) {
-  return {kind, rows > 0 ? static_cast<int>(std::lround(std::pow(rows, 1.0 / dimensions(kind)))) : full_side(kind)};
+  return {kind, rows > 0 ? side_for(kind, rows) : full_side(kind)};
 }
 
 /// Prints the time of step 0, and the mean of the next. prepare(values) is not timed; solve(step) returns its

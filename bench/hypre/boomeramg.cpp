@@ -9,7 +9,6 @@
 
 #include <algorithm>
 #include <array>
-#include <cmath>
 #include <cstdio>
 #include <numeric>
 #include <string>
@@ -153,7 +152,7 @@ void print_once(std::string_view system, std::string_view configuration, std::st
 void time_workloads(double rows) {
   print_once("", "ms, with the values' transfer", "   first  its    step  its");
   for (const Kind kind : roost::workloads::all_kinds) {
-    const Workload workload(kind, static_cast<int>(std::lround(std::pow(rows, 1.0 / dimensions(kind)))));
+    const Workload workload(kind, side_for(kind, rows));
     const std::array values{workload.values(0), workload.values(1)};
     for (const Configuration& configuration : configurations) {
       Distributed system(workload.row_start(), workload.column(), workload.rhs());

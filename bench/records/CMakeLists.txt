@@ -1,5 +1,3 @@
-if(ROOST_HAS_CUDA)
-  add_executable(roost_bench_records records.cpp)
-  target_link_libraries(roost_bench_records PRIVATE roost fmt::fmt-header-only CUDA::cudart_static)
-  roost_compile_options(roost_bench_records)
-endif()
+add_executable(roost_bench_records records.cpp)
+target_link_libraries(roost_bench_records PRIVATE roost roost_placed fmt::fmt-header-only)
+roost_compile_options(roost_bench_records)

@@ -1,13 +1,16 @@
 // Moves records with two strings to a device and back, with Roost and by hand: roost_bench_records [RECORDS]...
-#include <cuda_runtime_api.h>
 #include <fmt/format.h>
 
-#include <chrono>
-#include <numeric>
+#include <optional>
 #include <random>
 #include <roost/records.hpp>
 
+#include "../stopwatch.hpp"
+#include "workloads/placed.hpp"
+
 namespace {
+
+using roost::workloads::Memory;
 
 struct Implicant {
   std::string info, includes;
@@ -23,23 +26,14 @@ Implicant random_implicant(std::mt19937& random) {
           letter < 'n'};
 }
 
-void check(cudaError_t status) {
-  if (status != cudaSuccess) throw std::runtime_error(cudaGetErrorString(status));
-}
-
 /// An array that is filled on the host and then copied, to the GPU if there is one.
 template <class T>
 struct HandColumn {
   std::vector<T> host;
-  std::unique_ptr<void, cudaError_t (*)(void*)> device{nullptr, cudaFree};
+  std::optional<roost::workloads::Placed<T>> device;
 
-  void send() {
-    void* memory = nullptr;
-    check(cudaMalloc(&memory, host.size() * sizeof(T)));
-    device.reset(memory);
-    check(cudaMemcpy(memory, host.data(), host.size() * sizeof(T), cudaMemcpyHostToDevice));
-  }
-  void fetch() { check(cudaMemcpy(host.data(), device.get(), host.size() * sizeof(T), cudaMemcpyDeviceToHost)); }
+  void send() { device.emplace(host, Memory::device); }
+  void fetch() { copy_bytes(host.data(), device.value().data(), host.size() * sizeof(T), Memory::device); }
 };
 
 /// What one would write without Roost: characters and offsets for each string, and an array for each number.
@@ -83,24 +77,20 @@ struct ByHand {
 
 /// Prints the times of some calls, each after `prepare`. What a call returns is freed off the clock.
 void report(std::string_view what, int calls, auto prepare, auto call) {
-  std::vector<double> ms;
-  for (int k = 0; k < calls; ++k) {
+  const auto once = [&] {
     prepare();
-    const auto start = std::chrono::steady_clock::now();
-    [[maybe_unused]] const auto result = call();
-    ms.push_back(std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count());
-  }
-  const double first = ms[0], mean = std::reduce(ms.begin(), ms.end()) / calls;
-  std::ranges::sort(ms);
-  fmt::print("  {:<26}{:>10.3f}{:>10.3f}{:>10.3f}\n", what, ms[ms.size() / 2], mean, first);
+    std::optional<decltype(call())> result;
+    return roost::bench::time_ms([&] { result.emplace(call()); });
+  };
+  const double first = once();
+  fmt::print("  {:<26}{:>10.3f}{:>10.3f}\n", what, roost::bench::median(calls, once), first);
 }
 
 void run(std::size_t n, const roost::Device& device) {
   std::mt19937 random(1);
   Implicants records(n);
   for (Implicant& record : records) record = random_implicant(random);
-  fmt::print("{:<28}{:>10}{:>10}{:>10}\n", fmt::format("{} records, {}", n, device.name()), "median ms", "mean",
-             "first");
+  fmt::print("{:<28}{:>10}{:>10}\n", fmt::format("{} records, {}", n, device.name()), "median ms", "first");
   const auto nothing = [] {};
 
   report("to the device, Roost", 7, nothing, [&] { return roost::Records(records, device); });

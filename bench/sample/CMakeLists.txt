@@ -1,5 +1,5 @@
 if(ROOST_HAS_CUDA)
   add_executable(roost_sample_bench tables.cu by_thrust.cu)
-  target_link_libraries(roost_sample_bench PRIVATE roost CUDA::cudart_static)
+  target_link_libraries(roost_sample_bench PRIVATE roost roost_placed)
   roost_compile_options(roost_sample_bench)
 endif()

@@ -2,13 +2,12 @@
 
 #include <cstdint>
 #include <span>
-#include <stdexcept>
+
+#include "workloads/placed.hpp"
 
 namespace roost::bench {
 
-inline void check(cudaError_t status) {
-  if (status != cudaSuccess) throw std::runtime_error(cudaGetErrorString(status));
-}
+using workloads::check;
 
 /// In [0, 1), by a hash that costs the peers next to nothing.
 __host__ __device__ inline double uniform(std::uint64_t k, std::uint64_t stream) {
@@ -18,20 +17,12 @@ __host__ __device__ inline double uniform(std::uint64_t k, std::uint64_t stream)
   return static_cast<double>(bits >> 11) * 0x1p-53;
 }
 
-/// An array in the GPU's memory.
+/// A span of the GPU's memory that owns it.
 template <class T>
-class GpuArray : public std::span<T> {
- public:
-  explicit GpuArray(std::size_t size) : std::span<T>(allocate(size), size) {}
-  GpuArray(const GpuArray&) = delete;
-  ~GpuArray() { cudaFree(this->data()); }
-
- private:
-  static T* allocate(std::size_t size) {
-    T* memory = nullptr;
-    check(cudaMalloc(&memory, size * sizeof(T)));
-    return memory;
-  }
+struct GpuArray : private workloads::Placed<T>, std::span<T> {
+  explicit GpuArray(std::size_t size)
+      : workloads::Placed<T>(size, workloads::Memory::device), std::span<T>(workloads::Placed<T>::span()) {}
+  using std::span<T>::data;
 };
 
 }  // namespace roost::bench

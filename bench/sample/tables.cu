@@ -19,17 +19,15 @@ constexpr int bulk = 100'000'000;
 
 /// The median wall time in milliseconds, after a warm-up.
 double time_of(const std::function<void()>& work, int repeats = 5) {
-  std::vector<double> times;
-  for (int run = 0; run <= repeats; ++run) {
+  const auto once = [&] {
     check(cudaDeviceSynchronize());
-    const double ms = time_ms([&] {
+    return time_ms([&] {
       work();
       check(cudaStreamSynchronize(nullptr));
     });
-    if (run > 0) times.push_back(ms);
-  }
-  std::sort(times.begin(), times.end());
-  return times[times.size() / 2];
+  };
+  once();
+  return median(repeats, once);
 }
 
 void print_row(const std::string& job, double size, double ours, double thrust = 0) {

@@ -1,4 +1,12 @@
 add_library(roost_workloads STATIC hard.cpp numbering.cpp solid.cpp workload.cpp)
-target_include_directories(roost_workloads PUBLIC ${PROJECT_SOURCE_DIR}/src)
+target_include_directories(roost_workloads PUBLIC ${PROJECT_SOURCE_DIR}/src ${PROJECT_SOURCE_DIR}/include)
 target_link_libraries(roost_workloads PRIVATE OpenMP::OpenMP_CXX)
 roost_compile_options(roost_workloads)
+
+add_library(roost_placed STATIC EXCLUDE_FROM_ALL placed.cpp)
+target_include_directories(roost_placed PUBLIC ${PROJECT_SOURCE_DIR}/src)
+roost_compile_options(roost_placed)
+if(ROOST_HAS_CUDA)
+  target_compile_definitions(roost_placed PRIVATE ROOST_HAS_CUDA)
+  target_link_libraries(roost_placed PUBLIC CUDA::cudart_static)
+endif()

@@ -12,9 +12,12 @@
 #include <vector>
 
 #include "roost/device.hpp"
-#include "support/placed.hpp"
+#include "workloads/placed.hpp"
 
 namespace roost::test {
+
+using workloads::Memory;
+using workloads::Placed;
 
 /// The parameter is "cpu" or "cuda". A test on "cuda" is skipped, with the reason, where there is no GPU.
 class OnDevice : public testing::TestWithParam<std::string> {

@@ -1,30 +1,29 @@
-#include "support/placed.hpp"
+#include "workloads/placed.hpp"
 
 #include <cstring>
 #include <stdexcept>
 
-#ifdef ROOST_TEST_CUDA
+#ifdef ROOST_HAS_CUDA
 #include <cuda_runtime_api.h>
 #endif
 
-namespace roost::test {
+namespace roost::workloads {
 
 namespace {
 
-#ifdef ROOST_TEST_CUDA
-void check(cudaError_t status) {
-  if (status != cudaSuccess) throw std::runtime_error(cudaGetErrorString(status));
-}
-
+#ifdef ROOST_HAS_CUDA
 std::shared_ptr<void> cuda_allocate(std::size_t bytes, Memory memory) {
   void* data = nullptr;
   check(memory == Memory::pinned ? cudaMallocHost(&data, bytes) : cudaMalloc(&data, bytes));
   return {data, memory == Memory::pinned ? cudaFreeHost : cudaFree};
 }
 
-void cuda_copy(void* to, const void* from, std::size_t bytes) { check(cudaMemcpy(to, from, bytes, cudaMemcpyDefault)); }
+void cuda_copy(void* to, const void* from, std::size_t bytes) {
+  check(cudaMemcpy(to, from, bytes, cudaMemcpyDefault));
+  check(cudaStreamSynchronize(nullptr));  // from pageable memory, the copy may still be under way
+}
 #else
-[[noreturn]] void no_cuda() { throw std::logic_error("these tests were built without CUDA"); }
+[[noreturn]] void no_cuda() { throw std::logic_error("this was built without CUDA"); }
 std::shared_ptr<void> cuda_allocate(std::size_t, Memory) { no_cuda(); }
 void cuda_copy(void*, const void*, std::size_t) { no_cuda(); }
 #endif
@@ -45,4 +44,4 @@ void copy_bytes(void* to, const void* from, std::size_t bytes, Memory memory) {
   }
 }
 
-}  // namespace roost::test
+}  // namespace roost::workloads

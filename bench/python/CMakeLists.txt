@@ -1,7 +1,0 @@
-nanobind_add_module(roost_python_workloads STABLE_ABI NB_SUPPRESS_WARNINGS workloads.cpp)
-set_target_properties(roost_python_workloads PROPERTIES
-  OUTPUT_NAME roost_workloads LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/python)
-set_target_properties(roost_workloads PROPERTIES POSITION_INDEPENDENT_CODE ON)
-target_include_directories(roost_python_workloads PRIVATE ${PROJECT_SOURCE_DIR}/python ${PROJECT_SOURCE_DIR}/include)
-target_link_libraries(roost_python_workloads PRIVATE roost_workloads)
-roost_compile_options(roost_python_workloads)

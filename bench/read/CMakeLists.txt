@@ -1,3 +1,0 @@
-add_executable(roost_read_bench read.cpp)
-target_link_libraries(roost_read_bench PRIVATE roost_io roost_workloads)
-roost_compile_options(roost_read_bench)
