@@ -1,7 +1,7 @@
 """The peak memory of the busiest rank under `roost solve` and `roost demo`, with the same rows on each. Needs GNU time.
 
-The system that is solved is a bar of 50 by 50 cells that grows in length, so a rank's borders stay the same too. Those of
-the demo grow with its cube or square.
+The system that is solved is a bar of 50 by 50 cells that grows in length, so the borders of a rank stay the same too.
+Those of the demo grow with its cube or square.
 """
 
 import argparse

@@ -5,7 +5,8 @@ namespace roost::cli {
 
 namespace {
 
-constexpr std::array all_methods{Method::automatic, Method::cg, Method::bicgstab, Method::gmres, Method::direct};
+constexpr std::array all_methods{Method::automatic, Method::iterative, Method::cg,
+                                 Method::bicgstab,  Method::gmres,     Method::direct};
 
 void add_series_options(CLI::App& app, SeriesArgs& args) {
   const auto take_tolerance = [&args](double tolerance) {

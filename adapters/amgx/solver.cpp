@@ -42,7 +42,8 @@ struct AMGX_solver {
     if (matrix != given.matrix || coordinates != given.coordinates) {
       solver.reset();
       matrix.reset();
-      solver.emplace(A, SolverOptions{.throw_on_failure = false,
+      solver.emplace(A, SolverOptions{.method = Method::iterative,
+                                      .throw_on_failure = false,
                                       .project_rhs = true,
                                       .unknowns_per_node = coordinates_of(given).empty() ? 0 : given.block,
                                       .coordinates = coordinates_of(given)});

@@ -77,7 +77,10 @@ PetscErrorCode start_solver(PC pc, const roost::SparseArrays& arrays) {
   PetscCall(MatGetBlockSize(pc->pmat, &block));
   PetscCall(append_vectors(near_null != nullptr ? near_null : null, rows, vectors));
 
-  roost::SolverOptions options{.tolerance = state.tolerance, .throw_on_failure = false, .project_rhs = null != nullptr};
+  roost::SolverOptions options{.tolerance = state.tolerance,
+                               .method = roost::Method::iterative,
+                               .throw_on_failure = false,
+                               .project_rhs = null != nullptr};
   if (state.ranks->size() > 1) {
     PetscCall(PetscInfo(pc, "Roost: across ranks, only constants serve as near-null vectors\n"));
   } else if (!vectors.empty()) {

@@ -100,7 +100,7 @@ roost_status roost_matrix_multiply(const roost_matrix* matrix, const double* x, 
 
 /* Solvers */
 
-enum { ROOST_AUTOMATIC = 0, ROOST_CG = 1, ROOST_BICGSTAB = 2, ROOST_GMRES = 3, ROOST_DIRECT = 4 };
+enum { ROOST_AUTOMATIC = 0, ROOST_CG = 1, ROOST_BICGSTAB = 2, ROOST_GMRES = 3, ROOST_DIRECT = 4, ROOST_ITERATIVE = 5 };
 
 typedef struct roost_report {
   int32_t method;         /* the one that gave x */

@@ -37,6 +37,8 @@ enum class Method : std::uint8_t {
   bicgstab,   ///< BiCGStab with multigrid
   gmres,      ///< flexible GMRES with multigrid, in double precision
   direct,     ///< a sparse factorisation on the host
+  iterative,  ///< as `automatic`, but it starts with multigrid even where factorising or mere smoothing would be
+              ///< quicker
 };
 
 /// What a solve did to the preconditioner.

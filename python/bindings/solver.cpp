@@ -81,7 +81,7 @@ void construct(Self* self, Held<Matrix>& A, std::optional<double> tolerance, std
                         .near_null = near_null};
   options.tolerance = tolerance.value_or(options.tolerance);
   options.max_iterations = max_iterations.value_or(options.max_iterations);
-  options.method = enumerator_named(method, Method::direct, "method");
+  options.method = enumerator_named(method, Method::iterative, "method");
   options.throw_on_failure = false;
   options.progress = [](const Progress& progress) {
     return Watch::current == nullptr || Watch::current->goes_on(progress);

@@ -14,7 +14,7 @@ from ._libraries import Array
 from ._matrix import Matrix
 from ._report import Plan, Report
 
-Method = Literal["automatic", "cg", "bicgstab", "gmres", "direct"]
+Method = Literal["automatic", "iterative", "cg", "bicgstab", "gmres", "direct"]
 
 
 class Solver:

@@ -5,7 +5,8 @@ using namespace roost::c;
 
 static_assert(ROOST_AUTOMATIC == static_cast<int>(Method::automatic) && ROOST_CG == static_cast<int>(Method::cg) &&
               ROOST_BICGSTAB == static_cast<int>(Method::bicgstab) && ROOST_GMRES == static_cast<int>(Method::gmres) &&
-              ROOST_DIRECT == static_cast<int>(Method::direct));
+              ROOST_DIRECT == static_cast<int>(Method::direct) &&
+              ROOST_ITERATIVE == static_cast<int>(Method::iterative));
 
 roost_status roost_solver_create(roost_matrix* matrix, int method, double tolerance, int max_iterations,
                                  roost_solver** solver) {
@@ -21,7 +22,7 @@ roost_status roost_solver_create_general(roost_matrix* matrix, const roost_solve
     const int64_t vectors =
         checked(given.near_null_count, "near_null_count", given.near_null != nullptr ? 1 : 0, max_near_null);
     SolverOptions chosen{
-        .method = static_cast<Method>(checked(given.method, "method", ROOST_AUTOMATIC, ROOST_DIRECT)),
+        .method = static_cast<Method>(checked(given.method, "method", ROOST_AUTOMATIC, ROOST_ITERATIVE)),
         .throw_on_failure = false,
         .project_rhs = given.project_rhs != 0,
         .unknowns_per_node = given.unknowns_per_node,

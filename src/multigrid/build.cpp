@@ -141,8 +141,8 @@ Hierarchy build_hierarchy(Context& context, CsrView A, const Overlap* overlap, M
     level.norm = Buffer<RowNorm>(context, level.A.rows);
     const bool is_dense = levels.size() > 1 && !level.is_spread() && level.A.rows <= dense_rows;
     if (is_dense) hierarchy.inverse = Buffer<float>(context, static_cast<std::size_t>(level.A.rows) * level.A.rows);
-    Csr coarse =
-        is_dense || levels.size() == most_levels ? Csr{} : coarsen(context, level, settings, levels.size() == 1);
+    const bool is_last = is_dense || settings.bare || levels.size() == most_levels;
+    Csr coarse = is_last ? Csr{} : coarsen(context, level, settings, levels.size() == 1);
     if (coarse.rows == 0) break;
     levels.push_back({.A = coarse.view(),
                       .storage = std::move(coarse),

@@ -44,4 +44,30 @@ inline RowSample sample_rows(Context& context, CsrView A) {
   return {means[0], means[1], means[2], means[3]};
 }
 
+/// Whether a few links lead everywhere, as in a random or a power-law graph. Smoothing alone is then quick, while
+/// coarse levels fill in. The sign is that a link lies on no short cycle, as those of a mesh do, unless it goes through
+/// a hub.
+inline bool expands(Context& context, CsrView A) {
+  if (A.entries < 4.5 * A.rows || A.entries > 100.0 * A.rows) return false;
+  const double hub = 8.0 * A.entries / A.rows;
+  const Sums<1> open = total<1>(context, samples, [=] ROOST_KERNEL(int k) {
+    const int i = sample(k, A.rows);
+    if (A.length(i) < 3 || A.length(i) > hub) return Sums<1>{};
+    int j = i;
+    for (int p = A.start[i]; p < A.start[i + 1]; ++p) {
+      const int next = A.column[p];
+      if (next == i || A.length(next) > hub) continue;
+      if (j == i) {
+        j = next;
+        continue;
+      }
+      for (int q = A.start[next]; q < A.start[next + 1]; ++q) {
+        if (A.column[q] != i && A.find(j, A.column[q]) >= 0) return Sums<1>{};
+      }
+    }
+    return Sums<1>{1};
+  });
+  return open[0] > 0.7 * samples;
+}
+
 }  // namespace roost::detail::ROOST_BACKEND

@@ -14,6 +14,8 @@ struct MultigridSettings {
   bool nodal = false;
   /// The rows of some piece sum to zero, and the coarse levels must keep that exactly.
   bool floats = false;
+  /// There is no coarse level.
+  bool bare = false;
 
   bool operator==(const MultigridSettings&) const = default;
 };

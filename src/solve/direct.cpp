@@ -1,67 +1,29 @@
 #include "solve/direct.hpp"
 
-// A namespace of its own, or the linker could take the templates of a caller's Eigen: another version, or not
-// optimised.
-#define Eigen RoostEigen
-
-#include <Eigen/OrderingMethods>
-#include <Eigen/SparseCholesky>
-#include <Eigen/SparseLU>
-#include <climits>
 #include <cmath>
 #include <optional>
 #include <utility>
 
 #include "roost/error.hpp"
+#include "solve/own_eigen.hpp"
+#include "solve/unpivoted.hpp"
+// After own_eigen.hpp.
+#include <Eigen/SparseLU>
 
 namespace roost::detail {
 
 namespace {
 
-using Sparse = Eigen::SparseMatrix<double>;
+using Sparse = EigenSparse;
 using Vector = Eigen::VectorXd;
-
-using Order = Eigen::PermutationMatrix<Eigen::Dynamic, Eigen::Dynamic, int>;
-
-Sparse to_eigen(const HostCsr& A) {
-  const Eigen::Map<const Sparse> transpose(A.cols, A.rows, std::ssize(A.value), A.row_start.data(), A.column.data(),
-                                           A.value.data());
-  return transpose.transpose();
-}
-
-Sparse identity(Eigen::Index n) {
-  Sparse I(n, n);
-  I.setIdentity();
-  return I;
-}
-
-/// Counts a Cholesky factor's columns by walking its elimination tree (Liu, 1990). Column order[k] of A links k to the
-/// earlier unknowns linked(i), for its rows i. `growth` is what the factorisation takes for each such entry.
-template <class F>
-DirectCost cholesky_cost(const Sparse& A, const Order& order, double growth, DirectCost limit, F linked) {
-  const int n = static_cast<int>(A.cols());
-  std::vector<int> parent(n, -1);
-  std::vector<int> seen(n, -1);
-  std::vector<int> count(n);
-  DirectCost cost;
-  for (int k = 0; k < n && cost.operations <= limit.operations && cost.bytes <= limit.bytes; ++k) {
-    for (Sparse::InnerIterator entry(A, order.indices()[k]); entry; ++entry) {
-      for (int j = linked(entry.index(), k); j < k && seen[j] != k; j = parent[j]) {
-        if (parent[j] < 0) parent[j] = k;
-        seen[j] = k;
-        cost.operations += 2 * growth * ++count[j];
-        cost.bytes += 12 * growth;
-      }
-    }
-  }
-  return cost;
-}
 
 /// Scales rows and columns by powers of two until their largest entries are near 1 (Ruiz, 2001), so that pivots are
 /// chosen regardless of units. A symmetric matrix stays symmetric.
 void equilibrate(Sparse& A, Vector& row_scale, Vector& column_scale) {
   row_scale = column_scale = Vector::Ones(A.rows());
-  const auto remedy = [](double largest) { return largest > 0 ? std::ldexp(1.0, -std::ilogb(largest) / 2) : 1.0; };
+  const auto remedy = [](double largest) {
+    return largest == 0 || (largest >= 0.5 && largest < 4) ? 1.0 : std::ldexp(1.0, -std::ilogb(largest) / 2);
+  };
   for (int sweep = 0; sweep < 12; ++sweep) {
     Vector rows = Vector::Zero(A.rows());
     Vector columns = rows;
@@ -74,7 +36,10 @@ void equilibrate(Sparse& A, Vector& row_scale, Vector& column_scale) {
     rows = rows.unaryExpr(remedy);
     columns = columns.unaryExpr(remedy);
     if (rows.isOnes() && columns.isOnes()) return;
-    A = rows.asDiagonal() * A * columns.asDiagonal();
+    for (int j = 0; j < A.cols(); ++j) {
+      for (Sparse::InnerIterator entry(A, j); entry; ++entry)
+        entry.valueRef() = rows[entry.row()] * entry.value() * columns[j];
+    }
     row_scale.array() *= rows.array();
     column_scale.array() *= columns.array();
   }
@@ -98,60 +63,41 @@ Sparse augmented(const Sparse& A) {
 
 }  // namespace
 
-DirectCost estimate_direct_cost(const HostCsr& given, bool symmetric, DirectCost limit) {
-  const Sparse A = to_eigen(given);
-  const Sparse both = A + Sparse(A.transpose()) + identity(A.rows());
-  Order order;
-  Eigen::AMDOrdering<int>()(both, order);
-  Order place = order.inverse();
-  // LU has two factors, and its pivoting and its ordering add to their fill.
-  const DirectCost near_symmetric =
-      cholesky_cost(both, order, symmetric ? 1 : 6, limit, [&](int i, int) { return place.indices()[i]; });
-  if (symmetric) return near_symmetric;
-
-  // That is far too much for a lopsided pattern. The factor of AᵀA bounds L and U whatever the pivots (George and Ng,
-  // 1987), but one dense row fills it.
-  Eigen::COLAMDOrdering<int>()(A, place);
-  std::vector<int> first(A.rows(), INT_MAX);
-  const DirectCost bound =
-      cholesky_cost(A, place.inverse(), 2, limit, [&](int i, int k) { return first[i] = std::min(first[i], k); });
-  return bound.operations < near_symmetric.operations ? bound : near_symmetric;
-}
-
 struct Direct::Factors {
-  std::optional<Eigen::SimplicialLDLT<Sparse>> ldlt;
+  std::vector<int> order;
+  bool symmetric;
+  std::optional<UnpivotedFactors> unpivoted;
   std::optional<Eigen::SparseLU<Sparse>> lu;
-  Factorisation kind = Factorisation::ldlt;
-  std::vector<int> row_start, column;  ///< the pattern that was analysed
+  Factorisation kind = Factorisation::unpivoted;
+  HostCsr analysed;
   Vector row_scale, column_scale;
 
-  template <class Solver>
-  static bool factorise(std::optional<Solver>& solver, const Sparse& A) {
-    if (!solver) solver.emplace().analyzePattern(A);
-    solver->factorize(A);
-    return solver->info() == Eigen::Success;
+  bool factorise_with_pivots() {
+    Sparse scaled = transpose_in_eigen(analysed).transpose();
+    equilibrate(scaled, row_scale, column_scale);
+    if (kind == Factorisation::shifted) scaled += 1e-13 * sparse_identity(scaled.rows());
+    if (kind == Factorisation::least_squares) scaled = augmented(scaled);
+    if (!lu) lu.emplace().analyzePattern(scaled);
+    lu->factorize(scaled);
+    return lu->info() == Eigen::Success;
   }
 };
 
-Direct::Direct() : factors_(std::make_unique<Factors>()) {}
+Direct::Direct(std::vector<int> order, bool symmetric) : factors_(new Factors{std::move(order), symmetric}) {}
 Direct::~Direct() = default;
 
-bool Direct::factorise(const HostCsr& A, Factorisation kind) {
+bool Direct::factorise(HostCsr A, Factorisation kind) {
   Factors& factors = *factors_;
+  if (factors.kind != kind || factors.analysed.row_start != A.row_start || factors.analysed.column != A.column) {
+    factors.unpivoted.reset();
+    factors.lu.reset();
+  }
+  factors.kind = kind;
+  factors.analysed = std::move(A);
   try {
-    Sparse scaled = to_eigen(A);
-    equilibrate(scaled, factors.row_scale, factors.column_scale);
-    if (factors.kind != kind || factors.row_start != A.row_start || factors.column != A.column) {
-      factors.ldlt.reset();
-      factors.lu.reset();
-      factors.kind = kind;
-      factors.row_start = A.row_start;
-      factors.column = A.column;
-    }
-    if (kind == Factorisation::ldlt) return Factors::factorise(factors.ldlt, scaled);
-    if (kind == Factorisation::shifted) scaled += 1e-13 * identity(A.rows);
-    if (kind == Factorisation::least_squares) scaled = augmented(scaled);
-    return Factors::factorise(factors.lu, scaled);
+    if (kind != Factorisation::unpivoted) return factors.factorise_with_pivots();
+    if (!factors.unpivoted) factors.unpivoted.emplace(factors.analysed, factors.order, factors.symmetric);
+    return factors.unpivoted->factorise(std::move(factors.analysed.value));
   } catch (const std::bad_alloc&) {
     throw MemoryError("out of host memory in the direct factorisation");
   }
@@ -159,11 +105,11 @@ bool Direct::factorise(const HostCsr& A, Factorisation kind) {
 
 std::vector<double> Direct::solve(const std::vector<double>& b) const {
   const Factors& factors = *factors_;
+  if (factors.unpivoted) return factors.unpivoted->solve(b);
   const Eigen::Index n = std::ssize(b);
   Vector scaled = Vector::Zero(factors.kind == Factorisation::least_squares ? 2 * n : n);
   scaled.head(n) = factors.row_scale.cwiseProduct(Vector::Map(b.data(), n));
-  Vector x = factors.ldlt ? Vector(factors.ldlt->solve(scaled)) : Vector(factors.lu->solve(scaled));
-  x = x.tail(n).cwiseProduct(factors.column_scale).eval();
+  const Vector x = Vector(factors.lu.value().solve(scaled)).tail(n).cwiseProduct(factors.column_scale);
   return {x.begin(), x.end()};
 }
 

@@ -1,4 +1,4 @@
-// Eigen's sparse factorisations, on the host.
+// Sparse factorisations on the host: our own without pivoting, and Eigen's LU.
 #pragma once
 
 #include <memory>
@@ -8,16 +8,8 @@
 
 namespace roost::detail {
 
-/// What a factorisation would take, from the pattern alone.
-struct DirectCost {
-  double operations = 0, bytes = 0;
-};
-
-/// It stops counting, with a cost past the limit, once either limit is passed.
-DirectCost estimate_direct_cost(const HostCsr& given, bool symmetric, DirectCost limit);
-
 enum class Factorisation : std::uint8_t {
-  ldlt,           ///< for a symmetric matrix; without pivoting, so it may fail on an indefinite one
+  unpivoted,      ///< it may fail on a matrix that is not definite
   lu,             ///< with partial pivoting
   shifted,        ///< LU with a shift of the diagonal near rounding, for a singular matrix
   least_squares,  ///< LU of a system twice the size, for a singular matrix on which the shift fails
@@ -26,13 +18,14 @@ enum class Factorisation : std::uint8_t {
 /// The factors of a matrix. The analysis of its pattern is kept while only the values change.
 class Direct {
  public:
-  Direct();
+  /// The order is for the factorisation without pivoting.
+  Direct(std::vector<int> order, bool symmetric);
   Direct(const Direct&) = delete;
   Direct& operator=(const Direct&) = delete;
   ~Direct();
 
   /// Returns false on a zero pivot. Throws MemoryError.
-  bool factorise(const HostCsr& A, Factorisation kind);
+  bool factorise(HostCsr A, Factorisation kind);
   [[nodiscard]] std::vector<double> solve(const std::vector<double>& b) const;
 
  private:

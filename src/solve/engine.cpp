@@ -1,102 +1,25 @@
-#include "solve/engine.hpp"
-
+// The half of an engine that takes right-hand sides to answers.
 #include <optional>
 
-#include "nodal/nodal_hierarchy.hpp"
-#include "solve/extension.hpp"
-#include "solve/history.hpp"
 #include "solve/krylov.hpp"
-#include "solve/system.hpp"
+#include "solve/prepared_engine.hpp"
 
 namespace roost::detail::ROOST_BACKEND {
 
 namespace {
 
-/// Later right-hand sides share the histories of earlier ones, so memory does not grow with their number.
-constexpr int most_histories = 4 * batch_size;
-
-class DeviceEngine final : public Engine {
+class DeviceEngine final : public PreparedEngine {
  public:
-  DeviceEngine(Store& store, bool transposed, const Knowledge& knowledge)
-      : context_(store.context),
-        knowledge_(knowledge),
-        extension_(knowledge.distribution ? std::make_unique<Extension>(store, *knowledge.distribution, knowledge.fixed)
-                                          : nullptr),
-        system_{extension_ ? extension_->store() : store, transposed,
-                extension_ ? extension_->fixed() : knowledge.fixed} {}
-
-  Change follow() override {
-    if (extension_ && extension_->update()) {
-      histories_ = {};
-      cursor_ = 0;
-    }
-    Store& store = system_.store;
-    const ChangedRows rows = store.log.read(context_, cursor_);
-    if (std::exchange(pattern_version_, store.pattern_version) != store.pattern_version) return start_afresh();
-    if (!own().any(!rows.empty() || system_.fixed_version != system_.fixed.version)) return Change::none;
-    if (own().any(!system_.take_changes(rows))) return start_afresh();
-
-    bare_ = {};
-    const Items changed = rows.everything ? Items{n()} : system_.changed.items();
-    if (hierarchy_) rows.everything ? refresh_all(context_, *hierarchy_) : refresh_rows(context_, *hierarchy_, changed);
-    if (nodal_) refresh(context_, *nodal_, changed);
-    follow_products(changed);
-    system_.examine_changes(rows.everything);
-    if (system_.found.agree(context_, system_.A) != traits_) return start_afresh();
-    if (!own().any(system_.found.has_new_cracks(context_, system_.tied()))) return Change::values;
-    // Earlier answers would pass the tests with what the cracks enclose at its old level.
-    for (History& history : histories_) history.count = 0;
-    return Change::cracks;
-  }
-
-  [[nodiscard]] Traits traits() const override { return traits_; }
-  [[nodiscard]] bool is_nodal() const override { return near_null().count > 0; }
-  [[nodiscard]] bool scales_rows() const override { return !system_.factor.empty(); }
-  [[nodiscard]] bool floats() const override { return pieces().count() > 0; }
-  [[nodiscard]] bool is_rough() const override { return is_rough_ && !is_nodal(); }
-  [[nodiscard]] std::int64_t entries() const override { return entries_; }
-  [[nodiscard]] double host_memory() const override {
-    // Every rank factorises the whole, and they may share a machine.
-    return extension_ ? 1e9 : 0.5 * static_cast<double>(cpu::describe().memory);
-  }
+  using PreparedEngine::PreparedEngine;
 
   void build(MultigridSettings settings) override {
-    drop_hierarchy();
-    if (settings.nodal) {
-      nodal_ = build_nodal_hierarchy(context_, system_.A, near_null(), settings.careful);
-      return;
-    }
-    hierarchy_ = build_hierarchy(context_, system_.A, overlap(), settings);
-    reserve_width(context_, *hierarchy_, batch_.count > 0 ? batch_.width() : 1);
+    PreparedEngine::build(settings);
+    if (hierarchy_) reserve_width(context_, *hierarchy_, batch_.count > 0 ? batch_.width() : 1);
   }
 
   void drop_hierarchy() override {
     krylov_.reset();
-    hierarchy_.reset();
-    nodal_.reset();
-    bare_ = {};
-  }
-
-  void precondition_with(HostSolve solve) override { host_solve_ = std::move(solve); }
-
-  void describe(Plan& plan) const override {
-    plan.floating_pieces = pieces().count();
-    if (hierarchy_) {
-      plan.renumbered = !hierarchy_->levels[0].place.empty();
-      for (const Level& level : hierarchy_->levels)
-        plan.levels.push_back({level.own().in_all, entries_in(level.A, level.own())});
-    }
-    if (nodal_) {
-      plan.unknowns_per_node = near_null().unknowns;
-      plan.near_null_vectors = near_null().count;
-      for (const BlockLevel& level : nodal_->levels) {
-        plan.levels.push_back({level.rows(), std::ssize(level.pattern.column) * level.size * level.size});
-      }
-    }
-  }
-
-  HostCsr matrix_on_host() override {
-    return extension_ ? extension_->whole_matrix(system_.on_host()) : system_.on_host();
+    PreparedEngine::drop_hierarchy();
   }
 
   void load(int columns, Values b, Values guess, bool scaled_counts) override {
@@ -212,50 +135,12 @@ class DeviceEngine final : public Engine {
     }
   }
 
-  void precondition(Values r, Output z) override {
-    const ResidentValues resident(context_, r);
-    require_finite(context_, "r", resident.reader(), r.size());
-    const Buffer<double> scaled = own().vector<double>(context_, n());
-    const Buffer<double> answer(context_, n());
-    convert(context_, resident.reader(), own().size(), scaled.data() + own().first);
-    system_.scale_rows(scaled.data());
-    const double gain = gain_for(context_, fine(), {scaled.data()});
-    scale_by(context_, n(), scaled.data(), gain);
-    apply_preconditioner(scaled.data(), answer.data());
-    scale_by(context_, n(), answer.data(), 1 / gain);
-    deliver(context_, answer.data() + own().first, own().size(), z);
-  }
-
  private:
-  [[nodiscard]] int n() const { return system_.A.rows; }
   [[nodiscard]] std::int64_t offset_of(int k) const { return std::int64_t{first_ + k} * own().size(); }
-  [[nodiscard]] const Overlap* overlap() const { return extension_ ? &extension_->overlap() : nullptr; }
-  [[nodiscard]] OwnRows own() const { return extension_ ? overlap()->own() : OwnRows(n()); }
   History& history_of(int k) { return histories_[(first_ + k) % most_histories]; }
-  [[nodiscard]] const Pieces& pieces() const { return system_.found.pieces; }
   [[nodiscard]] bool has_fixed() const { return !system_.fixed.value.empty(); }
   [[nodiscard]] bool projects_b() const { return (knowledge_.project_rhs || is_forgiving_) && pieces().count() > 0; }
   [[nodiscard]] bool adapts_b() const { return system_.adapts_b() || projects_b() || extension_; }
-  [[nodiscard]] const NearNull& near_null() const {
-    return knowledge_.near_null.count > 0 ? knowledge_.near_null : guessed_;
-  }
-
-  Change start_afresh() {
-    drop_hierarchy();
-    system_.take_matrix(extension_ ? own() : OwnRows());
-    system_.found.has_new_cracks(context_, system_.tied());
-    traits_ = system_.found.agree(context_, system_.A);
-    entries_ = extension_ ? entries_in(system_.A, own()) : system_.store.structure.matrix.view().entries;
-    follow_products(Items{n()});
-    const RowSample sample = sample_rows(context_, system_.A);
-    is_rough_ = 2 * own().total(sample.at_jumps > 0.3 ? own().size() : 0) > own().in_all;
-    guessed_ = {};
-    const NearNull& given = knowledge_.near_null;
-    if (!extension_ && given.count == 0 && (traits().acts_symmetric || given.unknowns > 1)) {
-      guessed_ = guess_near_null(context_, system_.A, sample, given.unknowns);
-    }
-    return Change::kind;
-  }
 
   ValueReader right_hand_side(int k) {
     const ValueReader given = b_->reader().from(offset_of(k));
@@ -273,46 +158,9 @@ class DeviceEngine final : public Engine {
     for (int k = 0; k < batch_.count; ++k) pieces().hide_imbalance(context_, fine(), k, batch_.width());
   }
 
-  void apply_preconditioner(const double* r, double* z) {
-    if (hierarchy_) return ROOST_BACKEND::precondition(context_, *hierarchy_, fine(), r, z);
-    if (nodal_) return cycle(context_, *nodal_, r, z);
-    from_host(z, host_solve_(on_host(r)));
-  }
-
-  /// The whole vector, on every rank.
-  std::vector<double> on_host(const double* v) {
-    return extension_ ? extension_->whole_vector(v) : to_host(context_, v, n());
-  }
-  void from_host(double* to, const std::vector<double>& whole) {
-    extension_ ? extension_->set_part(to, whole) : context_.copy(to, whole.data(), n() * sizeof(double));
-  }
-
-  [[nodiscard]] std::int64_t entries_in(CsrView A, OwnRows rows) const {
-    return rows.peers ? rows.total(read(context_, A.start + rows.end) - read(context_, A.start + rows.first))
-                      : A.entries;
-  }
-
   Problem problem() {
     return {context_, hierarchy_ ? &*hierarchy_ : nullptr, fine(), batch_,
             [this](const double* r, double* z) { apply_preconditioner(r, z); }};
-  }
-
-  FineView fine() {
-    const Halo* halo = extension_ ? &overlap()->near : nullptr;
-    if (hierarchy_) {
-      const Level& level = hierarchy_->levels[0];
-      return {level.A,          level.norm.data(), own(), halo, level.numbering(), level.scale.data(),
-              hierarchy_->unit, level.u.data()};
-    }
-    if (bare_.norm.empty()) {
-      bare_ = {.A = system_.A, .norm = Buffer<RowNorm>(context_, n())};
-      weigh_rows(context_, bare_, Items{n()});
-    }
-    return {bare_.A, bare_.norm.data(), own(), halo};
-  }
-
-  void follow_products(Items rows) {
-    for (const History& history : histories_) history.follow(context_, system_.A, rows);
   }
 
   /// With identity and penalty rows solved first, the iteration never sees their asymmetry or their weight.
@@ -321,22 +169,6 @@ class DeviceEngine final : public Engine {
     for (int k = 0; k < batch_.count; ++k) meet_pins(context_, fine(), batch_.column[k]);
     return measure(context_, fine(), batch_).residuals;
   }
-
-  Context& context_;
-  const Knowledge& knowledge_;
-  std::unique_ptr<Extension> extension_;  ///< across ranks
-  System system_;
-  ChangeLog::Cursor cursor_ = 0;
-  int pattern_version_ = -1;
-  std::optional<Hierarchy> hierarchy_;
-  Traits traits_;
-  bool is_rough_ = false;
-  std::int64_t entries_ = 0;
-  NearNull guessed_;
-  std::optional<NodalHierarchy> nodal_;
-  HostSolve host_solve_;
-  Level bare_;  ///< holds the rows' norms while there is no scalar hierarchy
-  std::array<History, most_histories> histories_;
 
   std::optional<ResidentValues> b_, guess_;
   std::array<Buffer<double>, batch_size> own_b_;  ///< where the system's b is not the caller's

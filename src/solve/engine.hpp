@@ -87,6 +87,8 @@ class Engine {
   [[nodiscard]] virtual bool is_nodal() const = 0;
   /// Whether large jumps run all through it, as in a random medium. The usual cycle stalls there.
   [[nodiscard]] virtual bool is_rough() const = 0;
+  /// Whether a few links lead everywhere, so that smoothing alone may do.
+  virtual bool expands() = 0;
   /// Whether the rows of some piece sum to zero.
   [[nodiscard]] virtual bool floats() const = 0;
   virtual void build(MultigridSettings settings) = 0;
@@ -98,7 +100,9 @@ class Engine {
   /// The matrix that is solved with: transposed if need be, and without the fixed unknowns.
   virtual HostCsr matrix_on_host() = 0;
 
+  [[nodiscard]] virtual bool is_spread() const = 0;
   /// Over all ranks.
+  [[nodiscard]] virtual std::int64_t rows() const = 0;
   [[nodiscard]] virtual std::int64_t entries() const = 0;
   /// What a factorisation may take. It is the same on all ranks.
   [[nodiscard]] virtual double host_memory() const = 0;

@@ -47,8 +47,10 @@ class Interruption {
 };
 
 /// The result of work that cannot poll. If a poll throws, the work goes on unseen, so it must own all that it uses.
+/// Work that is not long is just done.
 template <class F>
-auto while_polling(const Context& context, F work) {
+auto while_polling(const Context& context, bool is_long, F work) {
+  if (!is_long) return work();
   std::packaged_task<decltype(work())()> task(std::move(work));
   auto result = task.get_future();
   std::thread(std::move(task)).detach();

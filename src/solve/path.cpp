@@ -6,10 +6,14 @@
 
 namespace roost::detail {
 
-Path::Rung Path::first_rung() const {
-  if (wanted_ == Method::gmres) return Rung::gmres;
-  const bool smoothing_fails = wanted_ == Method::automatic && engine_->traits().zero_diagonal;
-  return wanted_ == Method::direct || smoothing_fails ? Rung::direct : Rung::usual;
+Path::Rung Path::choose_first_rung() {
+  if (wanted_ != Method::automatic) {
+    return wanted_ == Method::direct ? Rung::direct : wanted_ == Method::gmres ? Rung::gmres : Rung::usual;
+  }
+  if (engine_->traits().zero_diagonal) return can_afford(most_operations) ? Rung::direct : Rung::usual;
+  if (!takes_shortcuts_) return Rung::usual;
+  if (is_cheap_to_factorise()) return Rung::direct;
+  return engine_->expands() ? Rung::bare : Rung::usual;
 }
 
 Method Path::method() const {
@@ -20,10 +24,12 @@ Method Path::method() const {
 }
 
 bool Path::takes_one_column() const {
-  return rung_ == Rung::direct ? spare_iterations_ > 0 && !factors_are_current_ : rung_ == Rung::gmres || is_nodal();
+  return rung_ == Rung::direct ? may_reuse_factors() : rung_ == Rung::gmres || is_nodal();
 }
 
 Patience Path::patience(const Run& run) const {
+  // Coarse levels cost such a matrix as much as a hundred of these iterations.
+  if (rung_ == Rung::bare) return {10, 100};
   if (policy_.is_stale()) return policy_.patience();
   if (wanted_ != Method::automatic) return {run.max_iterations + 1, HUGE_VAL};
   if (rung_ == Rung::usual) return {30, 80};
@@ -34,11 +40,10 @@ Patience Path::patience(const Run& run) const {
 }
 
 void Path::start_over() {
-  rung_ = first_rung();
-  factorisation_ = Factorisation::ldlt;
+  rung_ = first_rung_;
+  factorisation_ = Factorisation::unpivoted;
   factors_are_current_ = false;
   spare_iterations_ = 0;
-  if (rung_ == Rung::direct && wanted_ == Method::automatic && !can_afford(most_operations)) rung_ = Rung::usual;
 }
 
 void Path::prepare(Report& report) {
@@ -47,15 +52,17 @@ void Path::prepare(Report& report) {
   if (change == Change::cracks) {
     built_.reset();
     change = Change::values;
+    leave_bare_rung();
   }
   if (change != Change::none) factors_are_current_ = false;
   if (change == Change::kind) {
     built_.reset();
     direct_.reset();
-    direct_cost_.reset();
+    direct_plan_.reset();
+    first_rung_ = choose_first_rung();
   }
-  if (change == Change::values && built_) policy_.note_refresh();
-  if (change == Change::kind || (change == Change::values && rung_ != first_rung() && --changes_to_retry_ <= 0)) {
+  if (change == Change::values && built_ && rung_ != Rung::bare) policy_.note_refresh();
+  if (change == Change::kind || (change == Change::values && rung_ != first_rung_ && --changes_to_retry_ <= 0)) {
     start_over();
   }
   if (policy_.is_due()) built_.reset();
@@ -78,9 +85,13 @@ void Path::equip(Report& report) {
     policy_ = {};
     return;
   }
-  const bool careful = engine_->is_rough() || (rung_ != Rung::usual && wanted_ == Method::automatic);
-  const MultigridSettings settings{engine_->traits().acts_symmetric, engine_->traits().symmetric, careful, is_nodal(),
-                                   engine_->floats()};
+  const bool careful = engine_->is_rough() || (rung_ > Rung::usual && wanted_ == Method::automatic);
+  const MultigridSettings settings{engine_->traits().acts_symmetric,
+                                   engine_->traits().symmetric,
+                                   careful,
+                                   is_nodal(),
+                                   engine_->floats(),
+                                   rung_ == Rung::bare};
   if (built_ == settings) return;
   const Stopwatch watch;
   engine_->build(settings);
@@ -89,7 +100,13 @@ void Path::equip(Report& report) {
   note_preparation(report, std::exchange(ever_prepared_, true) ? Preparation::rebuilt : Preparation::built, watch);
 }
 
+bool Path::leave_bare_rung() {
+  first_rung_ = std::max(first_rung_, Rung::usual);
+  return std::exchange(rung_, std::max(rung_, Rung::usual)) == Rung::bare;
+}
+
 bool Path::move_on(Report& report) {
+  if (leave_bare_rung()) return true;
   if (policy_.is_stale()) {
     built_.reset();
     return true;
@@ -199,7 +216,8 @@ void Path::solve(int columns, Values b, Output x, const SolveOptions& call, cons
       singles_until = first + count;
       continue;
     }
-    engine_->finish(x, is_success(*outcome));
+    // Fitting a start to earlier answers costs more than it saves a quick factorisation.
+    engine_->finish(x, is_success(*outcome) && (rung_ != Rung::direct || spare_iterations_ >= least_reuse));
     hopeless |= outcome == Outcome::stalled || outcome == Outcome::singular;
     cancelled |= outcome == Outcome::cancelled;
     summarise(run, cancelled ? Outcome::cancelled : *outcome, wanted_ == Method::automatic, report);
@@ -213,10 +231,12 @@ void Path::solve(int columns, Values b, Output x, const SolveOptions& call, cons
     report.scaled_residual += forgiven_;
   }
   // The slower methods did not help, so the next b need not pay for them.
-  if (hopeless && rung_ != first_rung()) start_over();
+  if (hopeless && rung_ != first_rung_) start_over();
 }
 
 void Path::precondition(Values r, Output z, Report& report) {
+  // Nothing would tell if the smoother were too weak for the caller's method.
+  if (leave_bare_rung()) equip(report);
   while (rung_ == Rung::direct && !factorise(report)) {
     if (!next_factorisation()) throw InputError("the matrix is singular, and has no factors to precondition with");
   }

@@ -4,6 +4,7 @@
 #include <string>
 
 #include "solve/direct.hpp"
+#include "solve/direct_cost.hpp"
 #include "solve/iteration.hpp"
 #include "solve/rebuild_policy.hpp"
 
@@ -13,7 +14,10 @@ namespace roost::detail {
 class Path {
  public:
   Path(Context& context, std::unique_ptr<Engine> engine, Method wanted)
-      : context_(context), engine_(std::move(engine)), wanted_(wanted) {}
+      : context_(context),
+        engine_(std::move(engine)),
+        wanted_(wanted == Method::iterative ? Method::automatic : wanted),
+        takes_shortcuts_(wanted == Method::automatic) {}
 
   /// Takes in the matrix's changes, and builds what the present method needs.
   void prepare(Report& report);
@@ -26,9 +30,11 @@ class Path {
   /// A factorisation within the first takes about a second, and comes before slower iterations. One past the second is
   /// never started unasked.
   static constexpr double cheap_operations = 3e9, most_operations = 1e11;
+  /// Old factors are not tried as a preconditioner if new ones cost fewer iterations than this.
+  static constexpr double least_reuse = 10;
 
-  /// In the order in which they are tried.
-  enum class Rung : std::uint8_t { usual, careful, gmres, direct };
+  /// In the order in which they are tried. `bare` is the smoother with no coarse level.
+  enum class Rung : std::uint8_t { bare, usual, careful, gmres, direct };
 
   /// `again` asks for the batch's columns to be started again, one at a time.
   enum class Balance : std::uint8_t { sound, lacking, again };
@@ -39,8 +45,11 @@ class Path {
     std::vector<std::vector<double>> x;
   };
 
-  [[nodiscard]] Rung first_rung() const;
+  [[nodiscard]] Rung choose_first_rung();
+  /// Whether a factorisation is quicker than multigrid at its best.
+  bool is_cheap_to_factorise();
   [[nodiscard]] bool is_nodal() const { return engine_->is_nodal() && wanted_ != Method::bicgstab; }
+  [[nodiscard]] bool may_reuse_factors() const { return !factors_are_current_ && spare_iterations_ >= least_reuse; }
   [[nodiscard]] bool takes_one_column() const;
   [[nodiscard]] Method method() const;
   [[nodiscard]] Patience patience(const Run& run) const;
@@ -56,6 +65,8 @@ class Path {
   bool factorise(Report& report);
   /// Moves to the next kind of factorisation, if there is one.
   bool next_factorisation();
+  /// For good. Returns whether the path was on it.
+  bool leave_bare_rung();
   bool move_on(Report& report);
   /// Whether a direct factorisation needs no more than this many operations, and fits in memory.
   bool can_afford(double operations);
@@ -65,7 +76,8 @@ class Path {
   Context& context_;
   std::unique_ptr<Engine> engine_;
   Method wanted_;
-  Rung rung_ = Rung::usual;
+  bool takes_shortcuts_;
+  Rung first_rung_ = Rung::usual, rung_ = Rung::usual;
   /// What the engine's hierarchy was built for, if it has one.
   std::optional<MultigridSettings> built_;
   bool ever_prepared_ = false;
@@ -75,9 +87,9 @@ class Path {
   /// After a stall, the first method gets another chance once this many changes have come.
   int changes_to_retry_ = 0, retry_interval_ = 4;
 
-  std::optional<DirectCost> direct_cost_;
+  std::optional<DirectPlan> direct_plan_;
   std::shared_ptr<Direct> direct_;
-  Factorisation factorisation_ = Factorisation::ldlt;
+  Factorisation factorisation_ = Factorisation::unpivoted;
   bool factors_are_current_ = false;
   /// The iterations that earlier factors may still take as a preconditioner, before new ones would have been cheaper.
   double spare_iterations_ = 0;

@@ -9,42 +9,74 @@ namespace {
 
 /// Past these numbers of entries, even counting the operations is not worth it.
 constexpr int cheap_entries = 3000000, most_entries = 30000000;
+/// The factors' entries are counted in 32 bits.
+constexpr double most_bytes = 24e9;
+/// Up to these, neither planning nor factorising takes long enough for anyone to want to stop it.
+constexpr double brief_entries = 1e5, brief_operations = 1e8;
 
 }  // namespace
 
+bool Path::is_cheap_to_factorise() {
+  if (engine_->is_spread()) return false;
+  // Planning costs a small system little, and a rod or a tree too. A GPU's multigrid takes about a millisecond for any
+  // small system, and the CPU's as long as 150 operations for each entry.
+  const auto entries = static_cast<double>(engine_->entries());
+  const bool on_gpu = context_.is_gpu();
+  const bool is_thin = !on_gpu && entries <= 3.1 * static_cast<double>(engine_->rows());
+  if (entries > (on_gpu ? 3e4 : 6e4) && !is_thin) return false;
+  const DirectCost limit{on_gpu ? 3e6 : 150 * entries, std::min(engine_->host_memory(), most_bytes)};
+  DirectPlan plan = while_polling(context_, entries > brief_entries,
+                                  [=, A = engine_->matrix_on_host(), symmetric = engine_->traits().symmetric] {
+                                    return plan_unpivoted(A, symmetric, limit);
+                                  });
+  if (plan.cost.operations > limit.operations || plan.cost.bytes > limit.bytes) return false;
+  direct_plan_ = std::move(plan);
+  return true;
+}
+
 bool Path::can_afford(double operations) {
   const double memory = engine_->host_memory();
+  const auto entries = static_cast<double>(engine_->entries());
   const bool asked_for = wanted_ == Method::direct;
-  if (12 * static_cast<double>(engine_->entries()) > memory) return false;
-  if (!direct_cost_) {
-    if (!asked_for && engine_->entries() > (operations > cheap_operations ? most_entries : cheap_entries)) return false;
+  if (12 * entries > memory) return false;
+  // So few rows are affordable however they fill in.
+  if (!direct_plan_ && engine_->traits().zero_diagonal && engine_->rows() <= 2000) direct_plan_.emplace();
+  if (!direct_plan_) {
+    if (!asked_for && entries > (operations > cheap_operations ? most_entries : cheap_entries)) return false;
     const Traits traits = engine_->traits();
-    direct_cost_ = while_polling(context_, [=, A = engine_->matrix_on_host()] {
-      return estimate_direct_cost(A, traits.symmetric && !traits.zero_diagonal,
-                                  {asked_for ? HUGE_VAL : most_operations, memory});
+    const DirectCost limit{asked_for ? HUGE_VAL : most_operations, memory};
+    direct_plan_ = while_polling(context_, entries > brief_entries, [=, A = engine_->matrix_on_host()] {
+      if (!traits.zero_diagonal) {
+        DirectPlan plan = plan_unpivoted(A, traits.symmetric, limit);
+        // Eigen's LU works on dense blocks, and is the faster where the factors are large.
+        if (traits.symmetric || plan.cost.operations <= cheap_operations / 10) return plan;
+      }
+      return plan_pivoted(A, limit, cheap_operations);
     });
   }
-  // Eigen counts the factors' entries in 32 bits.
-  return (asked_for || direct_cost_->operations <= operations) && direct_cost_->bytes <= std::min(memory, 12.0 * 2e9);
+  const DirectCost cost = direct_plan_->cost;
+  return (asked_for || cost.operations <= operations) && cost.bytes <= std::min(memory, most_bytes);
 }
 
 bool Path::factorise(Report& report) {
   if (factors_are_current_) return true;
   const Stopwatch watch;
+  const DirectCost cost = direct_plan_.value().cost;
   const Preparation preparation = direct_ ? Preparation::refreshed : Preparation::rebuilt;
   if (!direct_) {
-    direct_ = std::make_shared<Direct>();
+    direct_ = std::make_shared<Direct>(direct_plan_->order, engine_->traits().symmetric);
     engine_->precondition_with([this](const std::vector<double>& b) { return direct_->solve(b); });
   }
-  const Traits traits = engine_->traits();
-  if (!traits.symmetric || traits.zero_diagonal) factorisation_ = std::max(factorisation_, Factorisation::lu);
-  factors_are_current_ = while_polling(context_, [direct = direct_, A = engine_->matrix_on_host(),
-                                                  kind = factorisation_] { return direct->factorise(A, kind); });
+  if (direct_plan_->order.empty()) factorisation_ = std::max(factorisation_, Factorisation::lu);
+  factors_are_current_ =
+      while_polling(context_, cost.operations > brief_operations,
+                    [direct = direct_, A = engine_->matrix_on_host(), kind = factorisation_]() mutable {
+                      return direct->factorise(std::move(A), kind);
+                    });
   // An iteration reads each entry of the factors, and takes about as long for it as six operations of a factorisation.
   const bool are_sound = factors_are_current_ && factorisation_ < Factorisation::shifted;
   spare_iterations_ =
-      are_sound ? direct_cost_->operations / (6 * (direct_cost_->bytes / 12 + static_cast<double>(engine_->entries())))
-                : 0;
+      are_sound ? cost.operations / (6 * (cost.bytes / 20 + static_cast<double>(engine_->entries()))) : 0;
   note_preparation(report, std::exchange(ever_prepared_, true) ? preparation : Preparation::built, watch);
   return factors_are_current_;
 }
@@ -94,9 +126,10 @@ Outcome Path::refine(Run& run) {
 }
 
 Outcome Path::solve_directly(Run& run, Report& report, Fallback& best) {
-  run.residuals = engine_->verify();
+  const bool reuses = may_reuse_factors() && run.columns == 1;
+  if (reuses || run.worst() <= run.tolerance) run.residuals = engine_->verify();
   if (run.worst() <= run.tolerance) return Outcome::converged;
-  if (!factors_are_current_ && spare_iterations_ >= 3 && run.columns == 1) {
+  if (reuses) {
     const Outcome outcome = reuse_factors(run);
     if (is_success(outcome) || outcome == Outcome::cancelled) return outcome;
   }

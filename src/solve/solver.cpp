@@ -18,7 +18,7 @@ std::string_view name(Status status) {
   return name_among(status, std::array{"converged", "rounding_limit", "no_solution", "not_converged"});
 }
 std::string_view name(Method method) {
-  return name_among(method, std::array{"automatic", "cg", "bicgstab", "gmres", "direct"});
+  return name_among(method, std::array{"automatic", "cg", "bicgstab", "gmres", "direct", "iterative"});
 }
 std::string_view name(Preparation preparation) {
   return name_among(preparation, std::array{"none", "built", "refreshed", "rebuilt"});

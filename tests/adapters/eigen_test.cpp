@@ -63,15 +63,15 @@ TEST_P(EigenAdapter, FloatsRowsAndWideIndices) {
 }
 
 TEST_P(EigenAdapter, InfoTellsOfEachFailure) {
-  Columns A = grounded_grid(30);
-  const VectorXd b = ramp(900);
+  Columns A = grounded_grid(120);
+  const VectorXd b = ramp(14400);
   eigen::Solver<Columns> solver(device());
   EXPECT_TRUE(VectorXd(solver.compute(A).setMaxIterations(2).solve(b)).allFinite());
   EXPECT_EQ(solver.info(), Eigen::NoConvergence);
   EXPECT_LE(error_of(A, solver.setMaxIterations(-1).setTolerance(1e-3).solve(b), b), 1e-3);
   EXPECT_EQ(solver.info(), Eigen::Success);
 
-  EXPECT_TRUE(VectorXd(solver.compute(laplacian(900, grid_links(30), [](int) { return 0.0; })).solve(b)).hasNaN());
+  EXPECT_TRUE(VectorXd(solver.compute(laplacian(14400, grid_links(120), [](int) { return 0.0; })).solve(b)).hasNaN());
   EXPECT_EQ(solver.info(), Eigen::NumericalIssue);
 
   A.coeffRef(3, 3) = NAN;

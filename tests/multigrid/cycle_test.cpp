@@ -16,7 +16,7 @@ double dot(const Vector& a, const Vector& b) { return std::inner_product(a.begin
 class Cycle : public OnDevice {
  protected:
   Plan expect_fast(const Sparse& A, int most_iterations) {
-    Solver solver(Matrix(arrays_of(A), device()));
+    IterativeSolver solver(Matrix(arrays_of(A), device()));
     const Report report = solve_and_check(solver, A, times(A, random_vector(A.rows())));
     EXPECT_EQ(name(report.method), "cg");
     EXPECT_EQ(report.message, "");
@@ -28,7 +28,7 @@ ROOST_ON_EACH_DEVICE(Cycle);
 
 TEST_P(Cycle, IsLinearSymmetricAndPositive) {
   const Sparse A = to_sparse(Workload(Kind::mesh3d, 20));
-  Solver solver(Matrix(arrays_of(A), device()));
+  IterativeSolver solver(Matrix(arrays_of(A), device()));
   const auto cycle = [&](Vector r) {
     solver.precondition(r, r);
     return r;

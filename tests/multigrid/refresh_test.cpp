@@ -117,7 +117,7 @@ class Twins {
   }
 
   Sparse pattern_;
-  Solver partial_, full_;
+  IterativeSolver partial_, full_;
   std::mt19937 random_{7};
 };
 
@@ -146,7 +146,7 @@ TEST_P(Refresh, PartialEqualsFullWithLongRows) {
 
 TEST_P(Refresh, OfUnchangedValuesEqualsTheBuild) {
   const Sparse A = to_sparse(Workload(Kind::flow3d, 24));
-  Solver solver(Matrix(arrays_of(A), device()));
+  IterativeSolver solver(Matrix(arrays_of(A), device()));
   const Vector r = random_vector(A.rows());
   Vector built(r.size());
   Vector refreshed(r.size());
@@ -159,7 +159,7 @@ TEST_P(Refresh, OfUnchangedValuesEqualsTheBuild) {
 
 TEST_P(Refresh, AllocatesNothing) {
   const Workload workload(Kind::flow3d, 38);
-  Solver solver(Matrix(arrays_of(to_sparse(workload)), device()));
+  IterativeSolver solver(Matrix(arrays_of(to_sparse(workload)), device()));
   solver.plan();
   const workloads::Changes changes = workload.changes(1);
   solver.matrix().set(changes.positions, changes.values);

@@ -11,11 +11,11 @@ using workloads::HardSystem;
 
 class Elasticity : public OnDevice {
  protected:
-  Solver solver_for(const HardSystem& body, SolverOptions options = {}) {
+  IterativeSolver solver_for(const HardSystem& body, SolverOptions options = {}) {
     options.coordinates = body.coordinates;
-    return Solver(Matrix(arrays_of(to_sparse(body)), device()), options);
+    return IterativeSolver(Matrix(arrays_of(to_sparse(body)), device()), options);
   }
-  static int iterations(Solver&& solver, const Sparse& A, const Vector& b) {
+  static int iterations(IterativeSolver&& solver, const Sparse& A, const Vector& b) {
     const Report report = solve_and_check(solver, A, b);
     EXPECT_EQ(report.message, "");
     return report.iterations;
@@ -41,7 +41,7 @@ TEST_P(Elasticity, CoordinatesMakeItFastAndNoneAreNeeded) {
     const Sparse A = to_sparse(body);
     const Vector b = random_vector(A.rows());
     EXPECT_LE(iterations(solver_for(body), A, b), 30);
-    Solver unaided(Matrix(arrays_of(A), device()));
+    IterativeSolver unaided(Matrix(arrays_of(A), device()));
     EXPECT_EQ(unaided.plan().unknowns_per_node, body.dimensions);
     solve_and_check(unaided, A, b);
   }
@@ -59,10 +59,10 @@ TEST_P(Elasticity, NearNullVectorsServeAsCoordinatesDo) {
   }
   const Vector b = random_vector(n);
   const int expected = iterations(solver_for(body), A, b);
-  EXPECT_LE(iterations(Solver(Matrix(arrays_of(A), device()), {.near_null = on_device(vectors).span()}), A, b),
+  EXPECT_LE(iterations(IterativeSolver(Matrix(arrays_of(A), device()), {.near_null = on_device(vectors).span()}), A, b),
             expected + 1);
   const SolverOptions without_nodes{.unknowns_per_node = 1, .near_null = vectors};
-  EXPECT_LE(iterations(Solver(Matrix(arrays_of(A), device()), without_nodes), A, b), 2 * expected);
+  EXPECT_LE(iterations(IterativeSolver(Matrix(arrays_of(A), device()), without_nodes), A, b), 2 * expected);
 }
 
 TEST_P(Elasticity, InAnyUnitsAndOfEitherSign) {
@@ -78,7 +78,7 @@ TEST_P(Elasticity, InAnyUnitsAndOfEitherSign) {
 TEST_P(Elasticity, SupportsByPenaltyOrFixOrNone) {
   HardSystem body = elastic_system({.elements = {20, 8, 8}, .clamped = false});
   Sparse A = to_sparse(body);
-  Solver solver = solver_for(body);
+  IterativeSolver solver = solver_for(body);
   EXPECT_LE(solve_and_check(solver, A, body.rhs()).iterations, 20);
 
   // Rollers on three faces.
@@ -105,8 +105,8 @@ TEST_P(Elasticity, APartialRefreshEqualsAFullOne) {
   };
   const HardSystem before = with_soft_spot(1);
   HardSystem after = with_soft_spot(0.05);
-  Solver partial = solver_for(before);
-  Solver full = solver_for(before);
+  IterativeSolver partial = solver_for(before);
+  IterativeSolver full = solver_for(before);
   const Vector r = before.rhs();
   Vector old(r.size());
   Vector z(r.size());
@@ -125,7 +125,7 @@ TEST_P(Elasticity, APartialRefreshEqualsAFullOne) {
 TEST_P(Elasticity, SeveralLoadsAndASlightAsymmetry) {
   const HardSystem body = elastic_system({{30, 20, 0}});
   Sparse A = to_sparse(body);
-  Solver solver = solver_for(body);
+  IterativeSolver solver = solver_for(body);
   const std::ptrdiff_t n = A.rows();
   for (const char* method : {"cg", "gmres"}) {
     const Vector b = random_vector(4 * n);
@@ -145,7 +145,7 @@ TEST_P(Elasticity, RunningOutOfMemoryLeaksNothing) {
   const std::size_t enough = device().memory().peak;
   for (std::size_t limit = enough / 2; limit < enough; limit += enough / 40) {
     const Device small = new_device({.memory_limit = limit});
-    Solver solver(Matrix(arrays_of(A), small), {.coordinates = body.coordinates});
+    IterativeSolver solver(Matrix(arrays_of(A), small), {.coordinates = body.coordinates});
     const std::size_t held = small.memory().held;
     Vector x(b.size());
     EXPECT_TRUE(refuses<MemoryError>([&] { solver.solve(b, x); }, {"out of memory"}));
@@ -156,7 +156,7 @@ TEST_P(Elasticity, RunningOutOfMemoryLeaksNothing) {
 TEST_P(Elasticity, BadOptionsAreRefused) {
   const HardSystem body = elastic_system({{3, 3, 0}});
   const auto with = [&](const SolverOptions& options, const Sparse& A) {
-    return [this, options, A] { return Solver(Matrix(arrays_of(A), device()), options); };
+    return [this, options, A] { return IterativeSolver(Matrix(arrays_of(A), device()), options); };
   };
   const Sparse A = to_sparse(body);
   Vector bad = body.coordinates;

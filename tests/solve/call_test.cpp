@@ -24,8 +24,8 @@ TEST_P(SolveCall, EachMethodFindsAKnownAnswer) {
   const Vector wanted = random_vector(A.rows());
   for (const Method method : {Method::cg, Method::bicgstab, Method::gmres, Method::direct}) {
     Vector x(wanted.size());
-    const Report report =
-        Solver(Matrix(arrays_of(A), device()), {.tolerance = 1e-13, .method = method}).solve(times(A, wanted), x);
+    const Report report = IterativeSolver(Matrix(arrays_of(A), device()), {.tolerance = 1e-13, .method = method})
+                              .solve(times(A, wanted), x);
     EXPECT_EQ(report.method, method);
     EXPECT_LT(distance(x, wanted), 1e-10) << name(method);
     EXPECT_LE(report.iterations, 40) << name(method);
@@ -37,10 +37,10 @@ TEST_P(SolveCall, TakesEachKindOfMemoryAndFloats) {
   const Vector b(A.rows(), 0.5);
   for (const Memory memory : memories()) {
     const Placed<double> both(b, memory);
-    Solver(Matrix(arrays_of(A), device())).solve(both.span(), both.span());
+    IterativeSolver(Matrix(arrays_of(A), device())).solve(both.span(), both.span());
     EXPECT_TRUE(solves(A, both.read(), b));
     const Placed<float> narrow(std::vector<float>(b.size(), 0.5F), memory);
-    Solver(Matrix(arrays_of(A), device())).solve(narrow.span(), narrow.span());
+    IterativeSolver(Matrix(arrays_of(A), device())).solve(narrow.span(), narrow.span());
     const std::vector<float> x = narrow.read();
     EXPECT_LT(distance({x.begin(), x.end()}, both.read()), 1e-7);
   }
@@ -50,7 +50,7 @@ TEST_P(SolveCall, SolvesSeveralRightHandSides) {
   for (const Kind kind : {Kind::heat3d, Kind::flow3d}) {
     const Sparse A = to_sparse(Workload(kind, 14));
     const std::int64_t n = A.rows();
-    Solver solver(Matrix(arrays_of(A), device()));
+    IterativeSolver solver(Matrix(arrays_of(A), device()));
     for (const int columns : {2, 3, 9, 1, 19}) {
       Vector b = random_vector(n * columns, columns);
       std::for_each(b.begin(), b.begin() + n, [](double& value) { value *= 1e-20; });
@@ -71,7 +71,7 @@ TEST_P(SolveCall, SolvesSeveralRightHandSides) {
 TEST_P(SolveCall, SolvesTheTransposedSystem) {
   for (const Kind kind : {Kind::heat3d, Kind::flow3d}) {
     const Workload workload(kind, 20);
-    Solver solver(Matrix(arrays_of(to_sparse(workload)), device()));
+    IterativeSolver solver(Matrix(arrays_of(to_sparse(workload)), device()));
     Vector x(workload.rows());
     for (int step = 1; step <= 3; ++step) {
       const workloads::Changes changes = workload.changes(step);
@@ -88,7 +88,7 @@ TEST_P(SolveCall, TakesAPatternThatIsNotSymmetric) {
   Sparse A = to_sparse(Workload(Kind::flow3d, 16));
   A.prune([](auto i, auto j, double) { return j != i + 1; });
   const Vector b = random_vector(A.rows());
-  Solver solver(Matrix(arrays_of(A), device()));
+  IterativeSolver solver(Matrix(arrays_of(A), device()));
   Vector x(b.size());
   for (int round = 0; round < 2; ++round) {
     EXPECT_EQ(name(solve_and_check(solver, A, b).method), "bicgstab");
@@ -104,20 +104,20 @@ TEST_P(SolveCall, StartsFromAGuess) {
   const Vector exact = random_vector(A.rows());
   const Vector b = times(A, exact);
   Vector x = exact;
-  EXPECT_EQ(Solver(Matrix(arrays_of(A), device())).solve(b, x, {.guess = x}).iterations, 0);
+  EXPECT_EQ(IterativeSolver(Matrix(arrays_of(A), device())).solve(b, x, {.guess = x}).iterations, 0);
   EXPECT_EQ(x, exact);
-  Solver(Matrix(arrays_of(A), device())).solve(b, x, {.guess = Vector(b.size(), 1e60)});
+  IterativeSolver(Matrix(arrays_of(A), device())).solve(b, x, {.guess = Vector(b.size(), 1e60)});
   EXPECT_TRUE(solves(A, x, b));
 }
 
 TEST_P(SolveCall, AnIterationLimitFailsAndKeepsTheIterate) {
   const Sparse A = grounded_grid(60);
   const Vector b = random_vector(A.rows());
-  Solver solver(Matrix(arrays_of(A), device()));
+  IterativeSolver solver(Matrix(arrays_of(A), device()));
   Vector x(b.size());
   EXPECT_TRUE(refuses<SolveError>([&] { solver.solve(b, x, {.max_iterations = 5}); }, {"not_converged", "limit of 5"}));
   EXPECT_TRUE(solves(A, x, b, 0.2));
-  const Report report = Solver(solver.matrix(), {.max_iterations = 5, .throw_on_failure = false}).solve(b, x);
+  const Report report = IterativeSolver(solver.matrix(), {.max_iterations = 5, .throw_on_failure = false}).solve(b, x);
   EXPECT_FALSE(report.ok());
   EXPECT_NEAR(report.residual, distance(times(A, x), b), 1e-12);
   EXPECT_LT(solver.solve(b, x, {.tolerance = 1e-3}).iterations, solve_and_check(device(), A, b).iterations);
@@ -128,7 +128,7 @@ TEST_P(SolveCall, AnAbsoluteToleranceHoldsForEachColumn) {
   Vector b = random_vector(4800);
   for (int i = 0; i < 1600; ++i) b[i] *= 1e4;
   Vector x(b.size());
-  Solver solver(Matrix(arrays_of(A), device()));
+  IterativeSolver solver(Matrix(arrays_of(A), device()));
   solver.solve(b, x, {.absolute_tolerance = 1e-3});
   for (std::ptrdiff_t first = 0; first < 4800; first += 1600) {
     const Vector own_b(b.begin() + first, b.begin() + first + 1600);
@@ -146,7 +146,7 @@ TEST_P(SolveCall, ProgressCanCancel) {
     EXPECT_EQ(now.iteration, ++calls);
     return calls < 3;
   };
-  Solver solver(Matrix(arrays_of(A), device()), {.progress = progress});
+  IterativeSolver solver(Matrix(arrays_of(A), device()), {.progress = progress});
   Vector x = random_vector(A.rows());
   EXPECT_TRUE(refuses<SolveError>([&] { solver.solve(x, x); }, {"callback"}));
   EXPECT_EQ(calls, 3);
@@ -155,7 +155,7 @@ TEST_P(SolveCall, ProgressCanCancel) {
 TEST_P(SolveCall, ProgressCanCancelAFactorisation) {
   const Sparse A = to_sparse(Workload(Kind::flow3d, 26));
   const auto only_iterations = [](const Progress& now) { return !now.preparing; };
-  Solver solver(Matrix(arrays_of(A), device()), {.method = Method::direct, .progress = only_iterations});
+  IterativeSolver solver(Matrix(arrays_of(A), device()), {.method = Method::direct, .progress = only_iterations});
   const std::size_t held = device().memory().held;
   Vector x(A.rows(), NAN);
   EXPECT_TRUE(refuses<SolveError>([&] { solver.solve(Vector(A.rows(), 1), x); }, {"not_converged", "callback"}));
@@ -165,7 +165,7 @@ TEST_P(SolveCall, ProgressCanCancelAFactorisation) {
 
 TEST_P(SolveCall, BadArgumentsLeaveTheSolverUsable) {
   const Sparse A = grounded_grid(10);
-  Solver solver(Matrix(arrays_of(A), device()));
+  IterativeSolver solver(Matrix(arrays_of(A), device()));
   const Vector b = random_vector(100);
   Vector x(100, 7);
   Vector bad = b;
@@ -181,13 +181,18 @@ TEST_P(SolveCall, BadArgumentsLeaveTheSolverUsable) {
   EXPECT_EQ(x, Vector(100, 7));
   solve_and_check(solver, A, b);
   const std::vector<int> none;
-  EXPECT_TRUE(refuses([&] { return Solver(Matrix(coo(2, none, none, Vector(), {.cols = 3}), device())); }, {"2 by 3"}));
+  EXPECT_TRUE(refuses([&] { return IterativeSolver(Matrix(coo(2, none, none, Vector(), {.cols = 3}), device())); },
+                      {"2 by 3"}));
 }
 
 TEST_P(SolveCall, RunningOutOfMemoryAnywhereLeaksNothing) {
   const Sparse A = to_sparse(Workload(Kind::flow3d, 10));
   const Vector b = random_vector(A.rows());
-  solve_and_check(device(), A, b);
+  const auto solve_on = [&](const Device& on) {
+    IterativeSolver solver(Matrix(arrays_of(A), on));
+    solve_and_check(solver, A, b);
+  };
+  solve_on(device());
   const std::size_t enough = device().memory().peak;
   const std::size_t matrix_alone = [&] {
     const Device fresh = new_device();
@@ -196,13 +201,13 @@ TEST_P(SolveCall, RunningOutOfMemoryAnywhereLeaksNothing) {
   }();
   for (std::size_t limit = matrix_alone; limit < enough; limit += enough / 50) {
     const Device small = new_device({.memory_limit = limit});
-    Solver solver(Matrix(arrays_of(A), small));
+    IterativeSolver solver(Matrix(arrays_of(A), small));
     const std::size_t held = small.memory().held;
     Vector x(b.size());
     EXPECT_TRUE(refuses<MemoryError>([&] { solver.solve(b, x); }, {"out of memory"}));
     EXPECT_EQ(small.memory().held, held);
   }
-  solve_and_check(new_device({.memory_limit = enough}), A, b);
+  solve_on(new_device({.memory_limit = enough}));
 }
 
 TEST_P(SolveCall, GivesTheSameBitsOnAnyThreads) {
@@ -214,7 +219,7 @@ TEST_P(SolveCall, GivesTheSameBitsOnAnyThreads) {
   for (int k = 0; k < 3; ++k) {
     threads.emplace_back([&, k, on = k == 0 ? new_device() : device()] {
       omp_set_num_threads(k + 1);
-      Solver(Matrix(arrays_of(A), on)).solve(workload.rhs(), answers[k]);
+      IterativeSolver(Matrix(arrays_of(A), on)).solve(workload.rhs(), answers[k]);
     });
   }
   threads.clear();

@@ -21,6 +21,65 @@ TEST_P(Direct, ASaddlePointSystem) {
   EXPECT_EQ(name(solve_and_check(device(), A, random_vector(A.rows())).method), "direct");
 }
 
+TEST_P(Direct, SmallSystemsAreFactorisedUnlessToldOtherwise) {
+  for (const Sparse& A : {grounded_grid(20), to_sparse(workloads::Workload(workloads::Kind::flow3d, 5))}) {
+    Solver solver(Matrix(arrays_of(A), device()));
+    const Report report = solve_and_check(solver, A, random_vector(A.rows()));
+    EXPECT_EQ(name(report.method), "direct");
+    EXPECT_EQ(report.iterations, 1);
+    EXPECT_EQ(report.message, "");
+    EXPECT_NE(name(Solver(solver.matrix(), {.method = Method::iterative}).plan().method), "direct");
+  }
+  EXPECT_EQ(name(Solver(Matrix(arrays_of(grounded_grid(200)), device())).plan().method), "cg");
+}
+
+TEST_P(Direct, APartialFactorisationEqualsAFreshOne) {
+  for (const workloads::Kind kind : {workloads::Kind::heat2d, workloads::Kind::flow3d}) {
+    Sparse A = to_sparse(workloads::Workload(kind, side_for(kind, 200)));
+    const Vector b = random_vector(A.rows());
+    Vector x(b.size());
+    Vector fresh(b.size());
+    Solver solver(Matrix(arrays_of(A), device()));
+    std::mt19937 random(1);
+    for (int step = 0; step < 30; ++step) {
+      const auto i = static_cast<int>(random() % A.rows());
+      A.coeffRef(i, i) *= 1.5;
+      if (kind == workloads::Kind::flow3d) A.valuePtr()[random() % A.nonZeros()] *= 0.99;
+      solver.matrix().assign(arrays_of(A).value);
+      solver.solve(b, x);
+      Solver(solver.matrix()).solve(b, fresh);
+      ASSERT_EQ(x, fresh);
+      ASSERT_TRUE(solves(A, x, b, 1e-12));
+    }
+  }
+}
+
+TEST_P(Direct, FloatingPiecesGetTheMeanZero) {
+  // A rod, a pair and an empty row.
+  std::vector<Link> links{{50, 51, 3}};
+  for (int i = 1; i < 50; ++i) links.push_back({i - 1, i, 1.0 + i % 3});
+  const Sparse A = laplacian(53, links, [](int) { return 0.0; });
+  Vector wanted = random_vector(53);
+  Eigen::Map<Eigen::VectorXd> view(wanted.data(), 53);
+  for (const auto& [first, length] : {std::pair{0, 50}, {50, 2}, {52, 1}}) {
+    view.segment(first, length).array() -= view.segment(first, length).mean();
+  }
+  Vector x(53);
+  Solver solver(Matrix(arrays_of(A), device()));
+  EXPECT_EQ(name(solver.solve(times(A, wanted), x).method), "direct");
+  EXPECT_LT(distance(x, wanted), 1e-10);
+  EXPECT_TRUE(refuses<SolveError>([&] { solver.solve(Vector(53, 1), x); }, {"no_solution"}));
+}
+
+TEST_P(Direct, PivotsWhereItMust) {
+  for (const double corner : {1.0, 1e-20}) {
+    Eigen::Matrix3d dense;
+    dense << corner, 1, 0, 1, 1, 2, 0, 3, 1;
+    const Sparse A = dense.sparseView(1e-300);
+    solve_and_check(device(), A, {1, 2, 3});
+  }
+}
+
 TEST_P(Direct, ItsPreconditionerIsTheInverse) {
   const Sparse A = to_sparse(workloads::Workload(workloads::Kind::flow3d, 6));
   const Vector r = random_vector(A.rows());

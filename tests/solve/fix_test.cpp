@@ -28,7 +28,7 @@ std::vector<int> every(int step, int first, int end) {
   return indices;
 }
 
-Report fix_and_check(Solver& solver, const Sparse& A, const std::vector<int>& indices, unsigned seed,
+Report fix_and_check(IterativeSolver& solver, const Sparse& A, const std::vector<int>& indices, unsigned seed,
                      bool transpose = false) {
   const Vector values = random_vector(indices.size(), seed);
   const Vector b = random_vector(A.rows());
@@ -45,7 +45,7 @@ ROOST_ON_EACH_DEVICE(Fix);
 TEST_P(Fix, ChangesBetweenSolves) {
   const Workload workload(Kind::heat2d, 60);
   const Sparse A = to_sparse(workload);
-  Solver solver(Matrix(arrays_of(A), device()));
+  IterativeSolver solver(Matrix(arrays_of(A), device()));
   const int free = fix_and_check(solver, A, {}, 1).iterations;
   const Report first = fix_and_check(solver, A, every(1, 1000, 1300), 1);
   EXPECT_EQ(name(first.method), "cg");
@@ -62,7 +62,7 @@ TEST_P(Fix, ChangesBetweenSolves) {
 TEST_P(Fix, ByEveryMethodAndTransposed) {
   const Sparse A = to_sparse(Workload(Kind::flow3d, 10));
   for (const Method method : {Method::automatic, Method::gmres, Method::direct}) {
-    Solver solver(Matrix(arrays_of(A), device()), {.method = method});
+    IterativeSolver solver(Matrix(arrays_of(A), device()), {.method = method});
     for (const bool transpose : {false, true, false})
       fix_and_check(solver, A, every(transpose ? 11 : 13, 0, 1000), 2, transpose);
   }
@@ -71,13 +71,13 @@ TEST_P(Fix, ByEveryMethodAndTransposed) {
 TEST_P(Fix, TransposedWhereOnlyTheFixedRowIsUnsymmetric) {
   Sparse A = grounded_grid(20);
   A.coeffRef(50, 51) = -3;
-  Solver solver(Matrix(arrays_of(A), device()));
+  IterativeSolver solver(Matrix(arrays_of(A), device()));
   for (const bool transpose : {false, true}) fix_and_check(solver, A, {50}, 1, transpose);
 }
 
 TEST_P(Fix, TiesDownASingularMatrix) {
   const Sparse A = laplacian(1600, grid_links(40), [](int) { return 0.0; });
-  Solver solver(Matrix(arrays_of(A), device()));
+  IterativeSolver solver(Matrix(arrays_of(A), device()));
   EXPECT_EQ(solver.plan().floating_pieces, 1);
   fix_and_check(solver, A, {77}, 1);
   solver.fix({}, {});
@@ -86,7 +86,7 @@ TEST_P(Fix, TiesDownASingularMatrix) {
 
 TEST_P(Fix, WithSeveralRightHandSidesAndAGuess) {
   const Sparse A = grounded_grid(30);
-  Solver solver(Matrix(arrays_of(A), device()), {.tolerance = 1e-11});
+  IterativeSolver solver(Matrix(arrays_of(A), device()), {.tolerance = 1e-11});
   solver.fix(on_device(std::vector<std::int64_t>{400, 5, 400}).span(), on_device(std::vector<float>{1, 2, 3}).span());
   const Vector b = random_vector(4500);
   Vector x(b.size());
@@ -99,7 +99,7 @@ TEST_P(Fix, WithSeveralRightHandSidesAndAGuess) {
 }
 
 TEST_P(Fix, BadArgumentsChangeNothing) {
-  Solver solver(Matrix(arrays_of(grounded_grid(10)), device()));
+  IterativeSolver solver(Matrix(arrays_of(grounded_grid(10)), device()));
   solver.fix(std::array{4}, std::array{9.0});
   EXPECT_TRUE(refuses([&] { solver.fix(std::array{1, 100}, Vector(2)); }, {"indices[1]", "100"}));
   EXPECT_TRUE(refuses([&] { solver.fix(std::array{1, 2}, Vector{0, NAN}); }, {"values[1]", "nan"}));

@@ -33,7 +33,7 @@ class HardSystem : public OnDevice {
 
   static void expect_bounded(const Sparse& A, const SolverOptions& options = {}) {
     const Device fresh = new_device();
-    Solver solver(Matrix(arrays_of(A), fresh), options);
+    IterativeSolver solver(Matrix(arrays_of(A), fresh), options);
     const Report report = solve_and_check(solver, A, times(A, random_vector(A.rows())));
     EXPECT_EQ(report.message, "");
     EXPECT_LE(report.iterations, 40);
@@ -44,17 +44,34 @@ class HardSystem : public OnDevice {
 };
 ROOST_ON_EACH_DEVICE(HardSystem);
 
+TEST_P(HardSystem, ARandomGraphGetsCoarseLevelsOnlyIfSmoothingIsSlow) {
+  // One power-law graph, and then a chain of many.
+  for (const int graphs : {1, 300}) {
+    const int each = 30000 / graphs;
+    std::vector<Link> links;
+    for (int first = 0; first < 30000; first += each) {
+      for (const Link& link : power_law_links(each, 3)) links.push_back({first + link.i, first + link.j, 1});
+      if (first > 0) links.push_back({first - 1, first, 1});
+    }
+    const Sparse A = laplacian(30000, links, [](int i) { return i == 0 ? 1.0 : 0.0; });
+    Solver solver(Matrix(arrays_of(A), device()));
+    const Report report = solve_and_check(solver, A, times(A, random_vector(30000)));
+    EXPECT_EQ(report.message, "");
+    EXPECT_EQ(solver.plan().levels.size() == 1, graphs == 1);
+  }
+}
+
 TEST_P(HardSystem, TrivialOnesAreSolvedAtOnce) {
   for (const int size : {1, 5000}) {
     const Sparse diagonal = laplacian(size, {}, [](int i) { return i % 2 == 0 ? 3.0 + i : -1e-9; });
     EXPECT_EQ(solve_and_check(device(), diagonal, random_vector(size)).iterations, 0);
   }
   Vector x(n, NAN);
-  EXPECT_EQ(Solver(Matrix(arrays_of(grounded_grid(side)), device())).solve(Vector(n), x).iterations, 0);
+  EXPECT_EQ(IterativeSolver(Matrix(arrays_of(grounded_grid(side)), device())).solve(Vector(n), x).iterations, 0);
   EXPECT_EQ(x, Vector(n));
   Vector none;
   EXPECT_EQ(solve_and_check(device(), laplacian(n, {}, [](int) { return 1.0; }), random_vector(n)).iterations, 0);
-  EXPECT_TRUE(Solver(Matrix(arrays_of(Sparse(0, 0)), device())).solve(none, none).ok());
+  EXPECT_TRUE(IterativeSolver(Matrix(arrays_of(Sparse(0, 0)), device())).solve(none, none).ok());
 }
 
 TEST_P(HardSystem, SmallOnesOfEverySize) {
@@ -77,7 +94,7 @@ TEST_P(HardSystem, PenaltyRowsThenAnUpdate) {
   Vector b = random_vector(n);
   for (int i = 0; i < side; ++i) b[i] = 1e30 * (1 + i % 3);
   expect_like_clean(A, b);
-  Solver solver(Matrix(arrays_of(A), device()));
+  IterativeSolver solver(Matrix(arrays_of(A), device()));
   solve_and_check(solver, A, b);
   A.coeffRef(n / 2, n / 2) += 5;
   solver.matrix().assign(arrays_of(A).value);
@@ -92,7 +109,7 @@ TEST_P(HardSystem, IdentityRowsWithTheirColumnsLeftIn) {
     const Vector b = random_vector(n);
     expect_like_clean(A, b);
     Vector x(n);
-    Solver solver(Matrix(arrays_of(A), device()));
+    IterativeSolver solver(Matrix(arrays_of(A), device()));
     solver.solve(b, x);
     solver.solve(b, x, {.transpose = true});
     EXPECT_TRUE(solves(A.transpose(), x, b));
@@ -107,7 +124,7 @@ TEST_P(HardSystem, RowsInDifferentUnits) {
     expect_like_clean(A, times(A, wanted));
   }
   Sparse A = units.asDiagonal() * grounded_grid(side);
-  Solver solver(Matrix(arrays_of(A), device()));
+  IterativeSolver solver(Matrix(arrays_of(A), device()));
   Vector x(n);
   for (int round = 0; round < 2; ++round) {
     EXPECT_EQ(name(solver.solve(times(A, wanted), x).method), "cg");
@@ -165,7 +182,7 @@ TEST_P(HardSystem, StretchedCellsRandomJumpsADenseRowAndRandomNumbering) {
 
 TEST_P(HardSystem, IndefiniteOnesFallBackToAFactorisation) {
   Sparse A = laplacian(n, grid_links(side), [](int) { return -1.3; });
-  Solver solver(Matrix(arrays_of(A), device()));
+  IterativeSolver solver(Matrix(arrays_of(A), device()));
   const Report report = solve_and_check(solver, A, random_vector(n));
   EXPECT_EQ(name(report.method), "direct");
   EXPECT_TRUE(mentions(report.message, {"cg stalled"}));
@@ -188,7 +205,7 @@ TEST_P(HardSystem, AToleranceBeyondDoublePrecisionEndsAtTheRoundingLimit) {
   const Sparse A = grounded_grid(side);
   const Vector b(n, 1);
   Vector x(n);
-  const Report report = Solver(Matrix(arrays_of(A), device()), {.tolerance = 1e-18}).solve(b, x);
+  const Report report = IterativeSolver(Matrix(arrays_of(A), device()), {.tolerance = 1e-18}).solve(b, x);
   EXPECT_EQ(name(report.status), "rounding_limit");
   EXPECT_EQ(name(report.method), "cg");
   const Vector Ax = times(A, x);

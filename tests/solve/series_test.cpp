@@ -17,7 +17,7 @@ TEST_P(Series, FollowsEachWorkload) {
   for (const Kind kind : workloads::all_kinds) {
     SCOPED_TRACE(name(kind));
     const Workload workload(kind, dimensions(kind) == 2 ? 160 : 28);
-    Solver solver(Matrix(arrays_of(to_sparse(workload)), device()));
+    IterativeSolver solver(Matrix(arrays_of(to_sparse(workload)), device()));
     for (int step = 0; step <= 2; ++step) {
       const workloads::Changes changes = step > 0 ? workload.changes(step) : workloads::Changes{};
       solver.matrix().set(changes.positions, changes.values);
@@ -35,7 +35,7 @@ TEST_P(Series, FollowsEachWorkload) {
 TEST_P(Series, TheSameSystemAgainTakesNoIteration) {
   const Sparse A = grounded_grid(60);
   const Vector b = random_vector(A.rows());
-  Solver solver(Matrix(arrays_of(A), device()));
+  IterativeSolver solver(Matrix(arrays_of(A), device()));
   EXPECT_GT(solve_and_check(solver, A, b).iterations, 5);
   for (int again = 0; again < 6; ++again) {
     const Report report = solve_and_check(solver, A, b);
@@ -46,7 +46,7 @@ TEST_P(Series, TheSameSystemAgainTakesNoIteration) {
 
 TEST_P(Series, ASmoothDriftStartsNearTheAnswer) {
   constexpr int side = 80;
-  Solver solver(Matrix(arrays_of(grounded_grid(side)), device()));
+  IterativeSolver solver(Matrix(arrays_of(grounded_grid(side)), device()));
   std::vector<int> iterations;
   for (int step = 0; step < 9; ++step) {
     const double t = 0.002 * step;
@@ -62,7 +62,7 @@ TEST_P(Series, ASmoothDriftStartsNearTheAnswer) {
 
 TEST_P(Series, UnrelatedRightHandSidesAreNoSlowerThanFromZero) {
   const Sparse A = grounded_grid(80);
-  Solver solver(Matrix(arrays_of(A), device()));
+  IterativeSolver solver(Matrix(arrays_of(A), device()));
   for (unsigned seed = 1; seed < 7; ++seed) {
     Vector b = random_vector(A.rows(), seed);
     for (double& value : b) value *= std::pow(1e-3, seed);
@@ -74,7 +74,7 @@ TEST_P(Series, UnrelatedRightHandSidesAreNoSlowerThanFromZero) {
 
 TEST_P(Series, ACrackCausesARebuildWithinTheSolve) {
   constexpr int side = 200;
-  Solver solver(Matrix(arrays_of(grounded_grid(side)), device()));
+  IterativeSolver solver(Matrix(arrays_of(grounded_grid(side)), device()));
   const Vector b(static_cast<std::size_t>(side) * side, 1);
   solve_and_check(solver, grounded_grid(side), b);
   const auto cracks = [](int x, int y, int axis) { return axis == 0 && x % 20 == 10 && y > 3 ? 1e-9 : 1.0; };
@@ -90,7 +90,7 @@ TEST_P(Series, ACrackCausesARebuildWithinTheSolve) {
 
 TEST_P(Series, ALastingLossCausesOneRebuild) {
   constexpr int side = 120;
-  Solver solver(Matrix(arrays_of(grounded_grid(side)), device()));
+  IterativeSolver solver(Matrix(arrays_of(grounded_grid(side)), device()));
   solve_and_check(solver, grounded_grid(side), random_vector(static_cast<std::size_t>(side) * side));
   const Sparse A = grounded_grid(side, grid_links(side, [](int, int, int axis) { return axis == 0 ? 16.0 : 1.0; }));
   solver.matrix().assign(arrays_of(A).value);
@@ -104,7 +104,7 @@ TEST_P(Series, ALastingLossCausesOneRebuild) {
 
 TEST_P(Series, TenThousandStepsKeepMemoryAndIterationsFlat) {
   const Workload workload(Kind::heat3d, 7);
-  Solver solver(Matrix(arrays_of(to_sparse(workload)), device()));
+  IterativeSolver solver(Matrix(arrays_of(to_sparse(workload)), device()));
   Vector x(workload.rows());
   const int fresh = solver.solve(workload.rhs(), x).iterations;
   const std::size_t held = device().memory().held;
@@ -127,9 +127,9 @@ TEST_P(Series, AThousandSolversLeaveNothingBehind) {
   const Vector b = random_vector(A.rows());
   Vector x(b.size());
   const std::size_t held = device().memory().held;
-  const int first = Solver(matrix).solve(b, x).iterations;
+  const int first = IterativeSolver(matrix).solve(b, x).iterations;
   const std::size_t reserved = device().memory().reserved;
-  for (int k = 0; k < 1000; ++k) ASSERT_EQ(Solver(matrix).solve(b, x).iterations, first);
+  for (int k = 0; k < 1000; ++k) ASSERT_EQ(IterativeSolver(matrix).solve(b, x).iterations, first);
   EXPECT_EQ(device().memory().held, held);
   EXPECT_LE(device().memory().reserved, 2 * reserved);
 }
@@ -137,8 +137,8 @@ TEST_P(Series, AThousandSolversLeaveNothingBehind) {
 TEST_P(Series, SolversThatShareAMatrixEachSeeEveryChange) {
   const Workload workload(Kind::heat2d, 100);
   Matrix A(arrays_of(to_sparse(workload)), device());
-  Solver eager(A);
-  Solver lazy(A);
+  IterativeSolver eager(A);
+  IterativeSolver lazy(A);
   solve_and_check(lazy, to_sparse(workload), workload.rhs());
   for (int step = 1; step <= 3; ++step) {
     const workloads::Changes changes = workload.changes(step);
@@ -154,7 +154,7 @@ TEST_P(Series, NoticesSymmetryBreakingAndReturning) {
   for (const int i : {700, 1900}) lopsided.coeffRef(i, i + 1) -= 3, lopsided.coeffRef(i, i) += 3;
   Sparse half_mended = symmetric;
   half_mended.coeffRef(1900, 1901) -= 3, half_mended.coeffRef(1900, 1900) += 3;
-  Solver solver(Matrix(arrays_of(symmetric), device()));
+  IterativeSolver solver(Matrix(arrays_of(symmetric), device()));
   for (const Sparse* A : std::initializer_list<const Sparse*>{&symmetric, &lopsided, &half_mended, &symmetric}) {
     solver.matrix().assign(arrays_of(*A).value);
     EXPECT_EQ(name(solve_and_check(solver, *A, random_vector(A->rows())).method), A == &symmetric ? "cg" : "bicgstab");
@@ -167,7 +167,7 @@ TEST_P(Series, NewEntriesCauseARebuild) {
   links.push_back({3, 1500, 5});
   const Sparse wider = grounded_grid(40, links);
   const Vector b = random_vector(A.rows());
-  Solver solver(Matrix(arrays_of(A), device()));
+  IterativeSolver solver(Matrix(arrays_of(A), device()));
   solve_and_check(solver, A, b);
   solver.matrix().assign(arrays_of(wider));
   EXPECT_EQ(name(solve_and_check(solver, wider, b).preparation), "rebuilt");

@@ -46,7 +46,7 @@ TEST_P(Singular, EachPieceGetsTheMeanZeroByEveryMethod) {
   const Vector wanted = centred(random_vector(n));
   for (const Method method : {Method::automatic, Method::bicgstab, Method::gmres, Method::direct}) {
     SCOPED_TRACE(name(method));
-    Solver solver(Matrix(arrays_of(A), device()), {.tolerance = 1e-11, .method = method});
+    IterativeSolver solver(Matrix(arrays_of(A), device()), {.tolerance = 1e-11, .method = method});
     Vector x(n);
     solver.solve(times(A, wanted), x, {.guess = Vector(n, 5)});
     EXPECT_LT(distance(x, wanted), 1e-7);
@@ -63,7 +63,7 @@ TEST_P(Singular, ThousandsOfSmallPiecesInAnyOrder) {
   for (int k = 0; k < size; k += 3)
     links.insert(links.end(), {{node[k], node[k + 1], 0.7}, {node[k + 1], node[k + 2], 1.1}});
   const Sparse A = floating(links, size);
-  Solver solver(Matrix(arrays_of(A), device()));
+  IterativeSolver solver(Matrix(arrays_of(A), device()));
   Vector x(size);
   const Vector b = times(A, random_vector(size));
   EXPECT_LE(solver.solve(b, x).iterations, 15);
@@ -85,7 +85,7 @@ TEST_P(Singular, JumpsDoNotSlowItDown) {
 
 TEST_P(Singular, BOutsideTheRangeNamesThePieceAtOnce) {
   const Sparse A = grid_in_pieces();
-  Solver solver(Matrix(arrays_of(A), device()), {.throw_on_failure = false});
+  IterativeSolver solver(Matrix(arrays_of(A), device()), {.throw_on_failure = false});
   Vector x(n);
   Vector b = times(A, random_vector(n));
   b[n - 1] += 0.25;
@@ -108,7 +108,8 @@ TEST_P(Singular, OneBadColumnLeavesTheOthersSolved) {
   for (int k = 0; k < 5; ++k) b.insert(b.end(), good.begin(), good.end());
   b[2 * n - 1] += 1;
   Vector x(b.size());
-  EXPECT_TRUE(refuses<SolveError>([&] { Solver(Matrix(arrays_of(A), device())).solve(b, x); }, {"no_solution"}));
+  EXPECT_TRUE(
+      refuses<SolveError>([&] { IterativeSolver(Matrix(arrays_of(A), device())).solve(b, x); }, {"no_solution"}));
   for (const std::ptrdiff_t k : {0, 2, 3, 4})
     EXPECT_TRUE(solves(A, Vector(x.begin() + k * n, x.begin() + (k + 1) * n), good));
 }
@@ -125,7 +126,7 @@ TEST_P(Singular, FloatsBalanceOnlyUpToTheirRounding) {
   Eigen::VectorXf b = Eigen::VectorXf::LinSpaced(64, 0.1F, 3).array().sqrt();
   b.array() -= b.mean();
   Vector x(64);
-  const Report report = Solver(Matrix(arrays_of(A), device())).solve(std::span(b.data(), 64), x);
+  const Report report = IterativeSolver(Matrix(arrays_of(A), device())).solve(std::span(b.data(), 64), x);
   EXPECT_EQ(name(report.status), "rounding_limit");
   EXPECT_TRUE(solves(A, x, {b.begin(), b.end()}, report.residual));
   EXPECT_TRUE(solves(A, x, {b.begin(), b.end()}, 1e-6));
@@ -136,7 +137,8 @@ TEST_P(Singular, LinksThatWereOnceStifferCancelToo) {
     std::vector<Link> links;
     links.reserve(39);
     for (int i = 0; i < 39; ++i) links.push_back({i, i + 1, 1 + 0.1 * std::sin(i)});
-    Solver solver(Matrix(arrays_of(laplacian(40, links, [](int i) { return i % 39 == 0 ? 1.0 : 0.0; })), device()));
+    IterativeSolver solver(
+        Matrix(arrays_of(laplacian(40, links, [](int i) { return i % 39 == 0 ? 1.0 : 0.0; })), device()));
     for (const auto [i, j, weight] : {links[19], links[19 + size]}) {
       for (const double w : {12345.678, -12345.678, -weight}) {
         solver.matrix().add(std::array{i, j, i, j}, std::array{i, j, j, i}, std::array{w, w, -w, -w});
@@ -149,7 +151,7 @@ TEST_P(Singular, LinksThatWereOnceStifferCancelToo) {
 
 TEST_P(Singular, ProjectingGivesTheLeastSquaresSolution) {
   const Sparse A = floating({{0, 1, 2}, {1, 2, 0.5}, {3, 5, 1}, {5, 6, 3}, {3, 6, 1}}, 7);
-  Solver solver(Matrix(arrays_of(A), device()), {.tolerance = 1e-12, .project_rhs = true});
+  IterativeSolver solver(Matrix(arrays_of(A), device()), {.tolerance = 1e-12, .project_rhs = true});
   const Vector b = random_vector(7);
   const Eigen::VectorXd wanted =
       Eigen::MatrixXd(A).completeOrthogonalDecomposition().solve(Eigen::VectorXd::Map(b.data(), 7));
@@ -163,7 +165,7 @@ TEST_P(Singular, ProjectingGivesTheLeastSquaresSolution) {
 TEST_P(Singular, UpdatesCutAndJoinPieces) {
   const Sparse whole = grounded_grid(side);
   const Sparse cut = grid_in_pieces();
-  Solver solver(Matrix(arrays_of(whole), device()));
+  IterativeSolver solver(Matrix(arrays_of(whole), device()));
   Vector x(n);
   for (int round = 0; round < 2; ++round) {
     solve_and_check(solver, whole, Vector(n, 1));
@@ -179,7 +181,7 @@ TEST_P(Singular, UpdatesCutAndJoinPieces) {
 
 TEST_P(Singular, OneValueGroundsAPieceAndFreesItAgain) {
   Sparse A = floating(grid_links(side));
-  Solver solver(Matrix(arrays_of(A), device()));
+  IterativeSolver solver(Matrix(arrays_of(A), device()));
   const std::array corner{0};
   for (const double diagonal : {2.0, 3.0, 2.0}) {
     solver.matrix().set(corner, corner, std::array{A.coeffRef(0, 0) = diagonal});
@@ -193,7 +195,7 @@ TEST_P(Singular, WithoutSymmetryTheMeanIsStillZero) {
   for (int i = 1; i < n; ++i) {
     if (i % side > 0) A.coeffRef(i, i - 1) -= 0.01 * (i % 7), A.coeffRef(i, i) += 0.01 * (i % 7);
   }
-  Solver solver(Matrix(arrays_of(A), device()));
+  IterativeSolver solver(Matrix(arrays_of(A), device()));
   const Vector b = times(A, random_vector(n));
   Vector x(n);
   solver.solve(b, x);
@@ -205,7 +207,7 @@ TEST_P(Singular, WithoutSymmetryTheMeanIsStillZero) {
 TEST_P(Singular, AnEmptyRowWhoseUnknownIsNeeded) {
   const std::array row{0};
   const std::array column{1};
-  Solver solver(Matrix(coo(2, row, column, std::array{2.0}), device()));
+  IterativeSolver solver(Matrix(coo(2, row, column, std::array{2.0}), device()));
   Vector x(2);
   solver.solve(Vector{3, 0}, x);
   EXPECT_NEAR(x[1], 1.5, 1e-8);
@@ -231,7 +233,7 @@ TEST_P(Singular, LinksCancelledToRoundingLeaveAnIsland) {
   const Sparse before = grounded_grid(side, links);
   for (Link& link : links) link.weight *= link.i == lone_node || link.j == lone_node ? 0 : 1;
   const Sparse after = grounded_grid(side, links);
-  Solver solver(Matrix(arrays_of(before), device()));
+  IterativeSolver solver(Matrix(arrays_of(before), device()));
   solve_and_check(solver, before, Vector(n, 1));
   cancel_links(solver.matrix(), before, lone_node);
   ASSERT_GT(to_sparse(solver.matrix().to_csr()).row(lone_node).norm(), 0);
@@ -239,7 +241,7 @@ TEST_P(Singular, LinksCancelledToRoundingLeaveAnIsland) {
   Vector b(n, 1);
   Vector x(n);
   EXPECT_TRUE(refuses<SolveError>([&] { solver.solve(b, x); }, {"no_solution", "row 2745 "}));
-  EXPECT_TRUE(refuses<SolveError>([&] { Solver(solver.matrix()).solve(b, x); }, {"no_solution", "row 2745 "}));
+  EXPECT_TRUE(refuses<SolveError>([&] { IterativeSolver(solver.matrix()).solve(b, x); }, {"no_solution", "row 2745 "}));
   b[lone_node] = 0;
   EXPECT_EQ(name(solver.solve(b, x).method), "cg");
   EXPECT_TRUE(solves(after, x, b));

@@ -101,6 +101,12 @@ testing::AssertionResult solves(const Sparse& A, const Vector& x, const Vector& 
   return testing::AssertionFailure() << "the residual is " << plain << ", and " << scaled << " with scaled rows";
 }
 
+IterativeSolver::IterativeSolver(Matrix matrix, SolverOptions options)
+    : Solver(std::move(matrix), [&] {
+        if (options.method == Method::automatic) options.method = Method::iterative;
+        return std::move(options);
+      }()) {}
+
 Report solve_and_check(Solver& solver, const Sparse& A, const Vector& b) {
   Vector x(b.size(), NAN);
   Report report = solver.solve(b, x);
@@ -110,7 +116,9 @@ Report solve_and_check(Solver& solver, const Sparse& A, const Vector& b) {
 }
 
 Report solve_and_check(const Device& device, const Sparse& A, const Vector& b) {
-  Solver solver(Matrix(arrays_of(A), device));
+  Solver by_default(Matrix(arrays_of(A), device));
+  solve_and_check(by_default, A, b);
+  IterativeSolver solver(by_default.matrix());
   return solve_and_check(solver, A, b);
 }
 

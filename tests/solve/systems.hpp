@@ -46,8 +46,14 @@ std::vector<Link> power_law_links(int n, int links_each);
 /// Whether x meets both residual tests of a converged solve.
 testing::AssertionResult solves(const Sparse& A, const Vector& x, const Vector& b, double tolerance = 1e-8);
 
-/// Solves with default options, checks the answer, and returns the report.
+/// Most systems here are so small that they would be factorised unasked. This solver starts them with multigrid.
+struct IterativeSolver : Solver {
+  explicit IterativeSolver(Matrix matrix, SolverOptions options = {});
+};
+
+/// Solves, checks the answer, and returns the report.
 Report solve_and_check(Solver& solver, const Sparse& A, const Vector& b);
+/// The same with a default solver, and then with an iterative one, whose report it returns.
 Report solve_and_check(const Device& device, const Sparse& A, const Vector& b);
 
 }  // namespace roost::test

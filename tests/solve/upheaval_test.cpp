@@ -23,13 +23,17 @@ Sparse with_box(double across_its_edge, double within) {
 class Upheaval : public OnDevice {
  protected:
   void expect_as_fresh(const Sparse& before, const Sparse& after) {
-    Solver solver(Matrix(arrays_of(before), device()));
+    IterativeSolver solver(Matrix(arrays_of(before), device()));
     solve_and_check(solver, before, times(before, random_vector(n, 1)));
     solver.matrix().assign(arrays_of(after).value);
     const Vector b = times(after, random_vector(n, 2));
     const Report fresh = solve_and_check(device(), after, b);
     const Report report = solve_and_check(solver, after, b);
     EXPECT_EQ(name(report.method), "cg");
+    Solver direct(Matrix(arrays_of(before), device()), {.method = Method::direct});
+    solve_and_check(direct, before, times(before, random_vector(n, 1)));
+    direct.matrix().assign(arrays_of(after).value);
+    solve_and_check(direct, after, b);
     // A build is worth about 30 iterations, and the fresh solver paid for one.
     EXPECT_LE(report.iterations, 2 * fresh.iterations + 30);
   }
@@ -57,7 +61,7 @@ TEST_P(Upheaval, WhatACrackEnclosesFindsItsLevel) {
   // The box hangs on the colder side.
   const int top = 69 * side + 30;
   for (const int i : {top, top + side}) cracked.coeffRef(i, i) += 1e-7, cracked.coeffRef(i, 2 * top + side - i) -= 1e-7;
-  Solver solver(Matrix(arrays_of(with_loss(with_box(1, 1))), device()));
+  IterativeSolver solver(Matrix(arrays_of(with_loss(with_box(1, 1))), device()));
   solver.solve(b, x);
   solver.matrix().assign(arrays_of(cracked).value);
   solver.solve(b, x);

@@ -1,0 +1,84 @@
+#include "solve/direct_cost.hpp"
+
+#include <climits>
+#include <numeric>
+
+#include "solve/own_eigen.hpp"
+#include "solve/unpivoted.hpp"
+// After own_eigen.hpp.
+#include <Eigen/OrderingMethods>
+
+namespace roost::detail {
+
+namespace {
+
+using Order = Eigen::PermutationMatrix<Eigen::Dynamic, Eigen::Dynamic, int>;
+
+/// links(k, f) calls f for the earlier steps that step k is linked to. `each` is the cost for an entry of a Cholesky
+/// factor, with its operations for each entry before it in its column.
+template <class Links>
+DirectCost count_factor(int n, DirectCost each, DirectCost limit, Links links) {
+  EliminationTree tree(n);
+  std::vector<int> count(n);
+  DirectCost cost;
+  for (int k = 0; k < n && cost.operations <= limit.operations && cost.bytes <= limit.bytes; ++k) {
+    links(k, [&](int first) {
+      tree.link(k, first, [&](int j) {
+        cost.operations += each.operations * ++count[j];
+        cost.bytes += each.bytes;
+      });
+    });
+  }
+  return cost;
+}
+
+DirectPlan in_order(const HostCsr& A, std::vector<int> order, bool symmetric, DirectCost each, DirectCost limit) {
+  const Steps steps(A, order, symmetric);
+  const auto links = [&](int k, auto f) {
+    for (const Steps::Entry& entry : steps.of(k)) f(entry.other);
+  };
+  return {count_factor(static_cast<int>(A.rows), each, limit, links), std::move(order)};
+}
+
+/// Of A + Aᵀ.
+std::vector<int> minimum_degree_order(const HostCsr& A) {
+  Order order;
+  Eigen::AMDOrdering<int>()(EigenSparse(transpose_in_eigen(A) + sparse_identity(A.rows)), order);
+  return {order.indices().begin(), order.indices().end()};
+}
+
+}  // namespace
+
+DirectPlan plan_unpivoted(const HostCsr& A, bool symmetric, DirectCost limit) {
+  const DirectCost each = symmetric ? DirectCost{2, 20} : DirectCost{4, 28};
+  // A narrow band is not worth ordering.
+  const double band_operations = std::min(limit.operations, 10 * each.operations * static_cast<double>(A.value.size()));
+  std::vector<int> given(A.rows);
+  std::iota(given.begin(), given.end(), 0);
+  DirectPlan plan = in_order(A, std::move(given), symmetric, each, {band_operations, limit.bytes});
+  if (plan.cost.operations <= band_operations && plan.cost.bytes <= limit.bytes) return plan;
+  return in_order(A, minimum_degree_order(A), symmetric, each, limit);
+}
+
+DirectPlan plan_pivoted(const HostCsr& given, DirectCost limit, double good_enough) {
+  // The factor of AᵀA bounds L and U whatever the pivots (George and Ng, 1987).
+  const int n = static_cast<int>(given.rows);
+  const EigenSparse A = transpose_in_eigen(given).transpose();
+  Order place;
+  Eigen::COLAMDOrdering<int>()(A, place);
+  const Order order = place.inverse();
+  std::vector<int> first(n, INT_MAX);
+  const DirectCost bound = count_factor(n, {4, 24}, limit, [&](int k, auto f) {
+    for (EigenSparse::InnerIterator entry(A, order.indices()[k]); entry; ++entry) {
+      f(first[entry.index()] = std::min(first[entry.index()], k));
+    }
+  });
+  if (bound.operations <= good_enough) return {bound};
+
+  // One dense row fills that. LU has two factors on the pattern of A + Aᵀ, and its pivots and its order add to their
+  // fill.
+  const DirectCost near_symmetric = in_order(given, minimum_degree_order(given), false, {12, 72}, limit).cost;
+  return {bound.operations < near_symmetric.operations ? bound : near_symmetric};
+}
+
+}  // namespace roost::detail
