@@ -1,10 +1,10 @@
 // The steps of a minimisation, and their shares of the time.
 #include <algorithm>
-#include <deque>
 #include <numeric>
-#include <utility>
 
 #include "logic/cover.hpp"
+#include "logic/parts.hpp"
+#include "logic/prime_chart.hpp"
 #include "logic/primes.hpp"
 #include "logic/reshape.hpp"
 #include "logic/truth_table.hpp"
@@ -17,59 +17,10 @@ namespace {
 
 using namespace detail::logic;
 
-constexpr std::size_t most_prime_words = 1 << 26, most_columns = 1 << 24, most_entries = 1 << 28;
-
-/// Which primes can cover what. Each row is the set of primes of some point. The intersection of a row's primes holds
-/// only points whose primes include that row, so the walk may skip it (McGeer, Sanghavi, Brayton and
-/// Sangiovanni-Vincentelli, "Espresso-Signature", 1993). Nothing if the chart takes too much time or memory.
-std::optional<Chart> chart_of(const Specification& specification, const Cubes& primes, Deadline deadline) {
-  if (primes.size() > most_columns) return std::nullopt;
-  const Layout& layout = specification.layout();
-  Chart chart;
-  std::deque<Cube> signatures;
-  Cube signature(layout.words);
-  const Walk::RowSink add_row = [&](Terms columns) -> const Word* {
-    std::vector<int>& item = chart.rows.item;
-    if (item.size() > most_entries) throw OutOfTime();
-    if (columns.empty()) throw Error("a point is in no prime; this is a fault in Roost");
-    std::ranges::fill(signature, 0);
-    for (const Word* prime : columns) {
-      item.push_back(static_cast<int>(static_cast<unsigned>(prime - primes[0]) / layout.words));
-      for (int w = 0; w < layout.words; ++w) signature[w] |= prime[w];
-    }
-    std::sort(item.begin() + chart.rows.start.back(), item.end());
-    chart.rows.close();
-    const bool is_point =
-        layout.literals(signature.data()) == layout.inputs && layout.outputs_served(signature.data()) == 1;
-    return is_point ? nullptr : signatures.emplace_back(signature).data();
-  };
-
-  Walk walk(layout, deadline);
-  try {
-    // A sketch finds most of the small rows, which then spare the full walk the larger ones. Minterms need none.
-    const Cubes& on = specification.function().on;
-    const bool by_minterms =
-        specification.ones(0).within[0] && std::cmp_equal(on.literals(), on.size() * layout.inputs);
-    for (int pass = by_minterms ? 1 : 0; pass < 2; ++pass) {
-      for (int output = 0; output < layout.outputs; ++output) {
-        TermList columns, settled;
-        layout.select(primes, output, columns);
-        for (const Cube& cube : signatures) {
-          if (layout.serves(cube.data(), output)) settled.push_back(cube.data());
-        }
-        walk.rows(specification.ones(output), columns, std::move(settled), add_row, pass == 0);
-      }
-    }
-  } catch (const OutOfTime&) {
-    return std::nullopt;
-  }
-  chart.columns = chart.rows.transposed(static_cast<int>(primes.size()));
-  return chart;
-}
-
 Cubes picked(const Cubes& cubes, const std::vector<int>& indices) {
   Cubes some(cubes.inputs(), cubes.outputs());
-  for (const int index : indices) some.add_packed(cubes[index]);
+  some.resize(indices.size());
+  for (std::size_t k = 0; k < indices.size(); ++k) std::copy_n(cubes[indices[k]], cubes.words(), some[k]);
   return some;
 }
 
@@ -78,10 +29,10 @@ Cubes sorted(const Cubes& cubes) {
   const Layout layout(cubes);
   std::vector<int> order(cubes.size());
   std::iota(order.begin(), order.end(), 0);
-  std::ranges::stable_sort(order, [&](int a, int b) {
+  std::ranges::sort(order, [&](int a, int b) {
     int w = layout.words - 1;
     while (w > 0 && ((cubes[a][w] ^ cubes[b][w]) & layout.input_bits[w]) == 0) --w;
-    return (cubes[a][w] & layout.input_bits[w]) < (cubes[b][w] & layout.input_bits[w]);
+    return std::pair(cubes[a][w] & layout.input_bits[w], a) < std::pair(cubes[b][w] & layout.input_bits[w], b);
   });
   return picked(cubes, order);
 }
@@ -93,7 +44,76 @@ Cubes essential_primes(const Chart& chart, const Cubes& primes) {
   }
   std::ranges::sort(alone);
   alone.erase(std::unique(alone.begin(), alone.end()), alone.end());
-  return sorted(picked(primes, alone));
+  return picked(primes, alone);
+}
+
+void cover_by_chart(const Chart& chart, Minimized& result, Deadline deadline) {
+  const Cubes& primes = *result.primes;
+  const Layout layout(primes);
+  // The steps after the search take time in proportion to the chart.
+  constexpr double seconds_per_entry = 4e-8;
+  deadline.seconds -= seconds_per_entry * static_cast<double>(chart.entries());
+  Cover cover = smallest_cover(chart, deadline);
+  deadline.clock->rethrow();
+  cheapen(chart, cover.columns, [&](int prime) { return layout.literals(primes[prime]); });
+  result.cover = picked(primes, cover.columns);
+  result.lower_bound = cover.lower_bound;
+  result.essential = essential_primes(chart, primes);
+}
+
+/// Takes this share of the time that is left. Throws OutOfTime if all of it goes by without any cover.
+Minimized minimize_part(const Specification& specification, const MinimizeOptions& options, Deadline deadline,
+                        double share) {
+  constexpr std::size_t most_prime_words = 1 << 26;
+  const LogicFunction& function = specification.function();
+  const double start = std::min(deadline.clock->seconds(), deadline.seconds);
+  const auto by = [&](double step) {
+    return Deadline{deadline.clock, (1 - step * share) * start + step * share * deadline.seconds};
+  };
+  Minimized result{.primes = find_primes(function, options, most_prime_words, by(0.4))};
+  if (const auto chart = result.primes ? chart_of(specification, *result.primes, by(0.5)) : std::nullopt) {
+    cover_by_chart(*chart, result, by(0.95));
+    if (function.outputs() == 1) return result;
+  } else {
+    result.cover = first_cover(specification, deadline);
+    const auto greedy = result.primes ? greedy_cover(function, *result.primes, by(0.95)) : std::nullopt;
+    if (greedy && greedy->size() < result.cover.size()) result.cover = *greedy;
+    result.lower_bound = improve(specification, result.cover, by(0.95));
+  }
+  make_sparse(specification, result.cover, result.proved(), by(0.99));
+  return result;
+}
+
+std::vector<Part> parts_worth_having(const Specification& specification, Deadline deadline) {
+  // Few inputs cannot make many primes.
+  if (specification.layout().inputs <= 8 || specification.layout().outputs == 1) return {};
+  try {
+    return parts_of(specification, deadline);
+  } catch (const OutOfTime&) {
+    return {};
+  }
+}
+
+Minimized minimize_by_parts(const Specification& specification, const MinimizeOptions& options, Deadline deadline) {
+  const std::vector<Part> parts = parts_worth_having(specification, {deadline.clock, 0.1 * deadline.seconds});
+  if (parts.empty()) return minimize_part(specification, options, deadline, 1);
+
+  // Small parts go first, and leave to the others the time that they do not use.
+  const auto size = [&](std::size_t part) {
+    const LogicFunction& function = parts[part].function;
+    return 1 + (function.on.size() + function.off.size() + function.dont_care.size()) * function.inputs();
+  };
+  std::vector<std::size_t> order(parts.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::stable_sort(order, {}, size);
+  std::vector<Minimized> results(parts.size());
+  for (std::size_t left = parts.size(); const std::size_t part : order) {
+    const double share = 1 / static_cast<double>(left--);
+    results[part] = minimize_part(Specification(parts[part].function), options, deadline, share);
+  }
+  // The cover did not need the primes of the whole, so only a list that is soon written is made.
+  constexpr std::size_t most_product_words = 1 << 20;
+  return joined(specification.layout(), parts, results, most_product_words, {deadline.clock});
 }
 
 }  // namespace
@@ -103,40 +123,19 @@ Minimized minimize(const LogicFunction& function, const MinimizeOptions& options
     throw InputError(detail::text("time_limit is ", options.time_limit, ", but must be a positive number of seconds"));
   }
   Clock clock(options.poll);
-  const auto by = [&](double share) { return Deadline{&clock, share * options.time_limit}; };
   check_shape(function);
-  check_consistent(function, {&clock});
   const Specification specification(function);
-  const Layout& layout = specification.layout();
-
-  Minimized result{.primes = find_primes(function, options, most_prime_words, by(0.4))};
-  if (const auto chart = result.primes ? chart_of(specification, *result.primes, by(0.5)) : std::nullopt) {
-    const Cubes& primes = *result.primes;
-    // The steps after the search take time in proportion to the chart.
-    constexpr double seconds_per_entry = 4e-8;
-    Deadline search = by(0.95);
-    search.seconds -= seconds_per_entry * static_cast<double>(chart->entries());
-    Cover cover = smallest_cover(*chart, search);
+  specification.check_consistent({&clock});
+  try {
+    Minimized result = minimize_by_parts(specification, options, {&clock, options.time_limit});
     clock.rethrow();
-    cheapen(*chart, cover.columns, [&](int prime) { return layout.literals(primes[prime]); });
-    result.cover = picked(primes, cover.columns);
-    result.lower_bound = cover.lower_bound;
-    result.essential = essential_primes(*chart, primes);
-  } else {
-    try {
-      result.cover = first_cover(specification, by(1));
-    } catch (const OutOfTime&) {
-      throw Error(detail::text("no cover was found in ", options.time_limit, " s; allow more time"));
-    }
-    const auto greedy = result.primes ? greedy_cover(function, *result.primes, by(0.95)) : std::nullopt;
-    if (greedy && greedy->size() < result.cover.size()) result.cover = *greedy;
-    result.lower_bound = improve(specification, result.cover, by(0.95));
+    result.cover = sorted(result.cover);
+    if (result.essential) result.essential = sorted(*result.essential);
+    specification.verify(result.cover, {&clock});
+    return result;
+  } catch (const OutOfTime&) {
+    throw Error(detail::text("no cover was found in ", options.time_limit, " s; allow more time"));
   }
-  if (layout.outputs > 1 || !result.essential) make_sparse(specification, result.cover, by(0.99));
-  clock.rethrow();
-  result.cover = sorted(result.cover);
-  specification.verify(result.cover, {&clock});
-  return result;
 }
 
 }  // namespace roost

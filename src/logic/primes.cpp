@@ -62,8 +62,10 @@ std::optional<Cubes> by_best_method(const LogicFunction& function, const Minimiz
   if (options.method == PrimeMethod::cubes || !table_fits(function)) return diagram_primes(function, most, deadline);
 
   // The table's cost is its size. The diagrams' grows with the terms, each costing as much as hundreds of words.
+  // A tiny function is done before a device has begun.
   const auto terms = static_cast<double>(function.on.size() + function.off.size() + function.dont_care.size());
-  if (table_words(function) > terms * std::min(terms, 500.)) {
+  const bool is_tiny = terms * function.outputs() * function.inputs() <= 500;
+  if (table_words(function) > terms * std::min(terms, 500.) || is_tiny) {
     const auto as_dear_as_the_table = static_cast<std::size_t>(std::clamp(table_words(function) / 16, 0x1p14, 0x1p23));
     if (std::optional<Cubes> found = diagram_primes(function, most, deadline, as_dear_as_the_table)) return found;
   }
@@ -95,7 +97,7 @@ Cubes primes(const LogicFunction& function, const MinimizeOptions& options) {
   using namespace detail::logic;
   Clock clock(options.poll);
   check_shape(function);
-  check_consistent(function, {&clock});
+  if (!function.off.empty()) Specification(function).check_consistent({&clock});
   std::optional<Cubes> found = find_primes(function, options, std::size_t{1} << 28, {&clock});
   clock.rethrow();
   if (!found) throw MemoryError("the function has too many primes to list; `minimize` can do without them");

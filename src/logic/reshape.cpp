@@ -15,7 +15,11 @@ namespace {
 class Reshaper {
  public:
   Reshaper(const Specification& specification, Cubes& cover, Deadline deadline)
-      : specification_(specification), layout_(specification.layout()), cover_(cover), walk_(layout_, deadline) {}
+      : specification_(specification),
+        layout_(specification.layout()),
+        cover_(cover),
+        walk_(layout_, deadline),
+        scratch_(layout_.words) {}
   Reshaper(const Reshaper&) = delete;
   Reshaper& operator=(const Reshaper&) = delete;
   ~Reshaper() { drop_gone(); }
@@ -44,7 +48,7 @@ class Reshaper {
 
   bool needs_a_term() {
     int output = 0;
-    while (output < layout_.outputs && own_cube(layout_.output_bits.data(), output, {}).empty()) ++output;
+    while (output < layout_.outputs && uncovered(output, {}) == nullptr) ++output;
     return output < layout_.outputs;
   }
 
@@ -52,8 +56,8 @@ class Reshaper {
   void complete(int output) {
     for (TermList terms;; terms.clear()) {
       layout_.select(cover_, output, terms);
-      Cube cube = own_cube(layout_.output_bits.data(), output, terms);
-      if (cube.empty()) return;
+      Cube cube(layout_.words, ~Word{0});
+      if (!enclose(cube, uncovered(output, terms), output)) return;
       raise(cube.data(), true);
       cover_.add_packed(cube.data());
     }
@@ -61,19 +65,20 @@ class Reshaper {
 
   /// Leaves the term only the outputs, and if asked the inputs, at which no other term does its work.
   void shrink(Word* term, bool inputs_too) {
-    const TermList others = neighbours(term);
-    Cube hull(layout_.words, ~Word{0});
-    for (int output = 0; output < layout_.outputs; ++output) {
-      if (!layout_.serves(term, output)) continue;
-      const TermList rivals = serving(others, output);
-      if (!enclose(hull, own_cube(term, output, rivals)) || !inputs_too) continue;
+    find_neighbours(term);
+    Cube& hull = scratch_;
+    std::ranges::fill(hull, ~Word{0});
+    layout_.for_each_output(term, [&](int output) {
+      const Points own = own_points(output);
+      if (!enclose(hull, walk_.find(term, own), output) || !inputs_too) return;
+      Cube half(term, term + layout_.words);
       for (int bit = 0; bit < 2 * layout_.inputs; ++bit) {
         if (!has_bit(hull.data(), bit) || has_bit(term, bit)) continue;
-        Cube half(term, term + layout_.words);
         set_bit(half.data(), bit ^ 1);
-        enclose(hull, own_cube(half.data(), output, rivals));
+        enclose(hull, walk_.find(half.data(), own), output);
+        clear_bit(half.data(), bit ^ 1);
       }
-    }
+    });
     for (int w = 0; w < layout_.words; ++w) {
       term[w] |= hull[w] & (layout_.output_bits[w] | (inputs_too ? layout_.input_bits[w] : 0));
     }
@@ -86,7 +91,7 @@ class Reshaper {
       Word* other = cover_[k];
       if (other == term || is_gone(other)) continue;
       std::uint64_t distance = 0;
-      for (int w = 0; w < layout_.words; ++w) distance += std::popcount(term[w] & ~other[w]);
+      for (int w = 0; w < layout_.words; ++w) distance += count_ones(term[w] & ~other[w]);
       nearest.emplace_back((distance << 29) + random_(), other);
     }
     const auto last = nearest.begin() + std::min<std::ptrdiff_t>(std::ssize(nearest), 48);
@@ -103,7 +108,7 @@ class Reshaper {
       int output = static_cast<int>(random_() % layout_.outputs);
       while (!is_gone(other) && !layout_.serves(other, output)) output = (output + 1) % layout_.outputs;
       joint.assign(term, term + layout_.words);
-      if (is_gone(other) || !enclose(joint, own_cube(other, output, {}))) continue;
+      if (is_gone(other) || !enclose(joint, walk_.find(other, specification_.ones(output)), output)) continue;
       if (specification_.allows(joint.data(), walk_)) std::ranges::copy(joint, term);
     }
     raise(term, true);
@@ -111,12 +116,14 @@ class Reshaper {
 
   /// Clears each literal, and if asked each missing output, that the function allows.
   void raise(Word* term, bool outputs_too) {
-    std::vector<int> bits;
-    for (int bit = 0; bit < layout_.output_bit(outputs_too ? layout_.outputs : 0); ++bit) {
-      if (has_bit(term, bit)) bits.push_back(bit);
+    std::vector<int>& bits = bits_;
+    bits.clear();
+    layout_.for_each_literal(term, [&](int bit) { bits.push_back(bit); });
+    for (int output = 0; output < layout_.outputs && outputs_too; ++output) {
+      if (!layout_.serves(term, output)) bits.push_back(layout_.output_bit(output));
     }
     shuffle(bits);
-    Cube gain(layout_.words);
+    Cube& gain = scratch_;
     for (const int bit : bits) {
       const bool is_output = bit >= layout_.output_bit(0);
       for (int w = 0; w < layout_.words; ++w) gain[w] = term[w] | (is_output ? layout_.output_bits[w] : 0);
@@ -130,16 +137,18 @@ class Reshaper {
   void separate_points(std::size_t& bound) {
     std::vector<Cube> points;
     for_each_term([&](const Word* term) {
-      const TermList others = neighbours(term);
+      find_neighbours(term);
       for (int output = 0; output < layout_.outputs; ++output) {
-        Cube point = layout_.serves(term, output) ? own_cube(term, output, serving(others, output)) : Cube();
-        if (point.empty()) continue;
+        if (!layout_.serves(term, output)) continue;
+        Cube point(layout_.words, ~Word{0});
+        if (!enclose(point, walk_.find(term, own_points(output)), output)) continue;
         for (int bit = 0; bit < 2 * layout_.inputs; bit += 2) {
           if (!has_bit(point.data(), bit) && !has_bit(point.data(), bit + 1))
             set_bit(point.data(), bit + random_() % 2);
         }
-        const auto can_join = [&](Cube joint) {
-          return enclose(joint, point) && specification_.allows(joint.data(), walk_);
+        const auto can_join = [&](const Cube& other) {
+          std::ranges::transform(point, other, scratch_.begin(), std::bit_and());
+          return specification_.allows(scratch_.data(), walk_);
         };
         if (std::ranges::any_of(points, can_join)) continue;
         points.push_back(point);
@@ -150,7 +159,7 @@ class Reshaper {
   }
 
  private:
-  [[nodiscard]] bool is_gone(const Word* term) const { return layout_.outputs_served(term) == 0; }
+  [[nodiscard]] bool is_gone(const Word* term) const { return !layout_.serves_any(term); }
 
   /// Unlike std::shuffle, this gives the same order with every standard library.
   template <class T>
@@ -158,41 +167,52 @@ class Reshaper {
     for (std::size_t k = items.size(); k > 1; --k) std::swap(items[k - 1], items[random_() % k]);
   }
 
-  /// Widens the hull to hold the cube, if there is one.
-  static bool enclose(Cube& hull, const Cube& cube) {
-    for (std::size_t w = 0; w < cube.size(); ++w) hull[w] &= cube[w];
-    return !cube.empty();
+  /// Widens the hull to hold a cube of this output, if the walk found one.
+  bool enclose(Cube& hull, const Word* found, int output) const {
+    if (found == nullptr) return false;
+    for (int w = 0; w < layout_.words; ++w) hull[w] &= found[w];
+    clear_bit(hull.data(), layout_.output_bit(output));
+    return true;
   }
 
-  TermList neighbours(const Word* term) {
-    TermList others;
-    for (std::size_t k = 0, size = cover_.size(); k < size; ++k) {
-      if (cover_[k] != term && layout_.inputs_meet(term, cover_[k])) others.push_back(cover_[k]);
+  void find_neighbours(const Word* term) {
+    const std::size_t size = cover_.size();
+    neighbours_.resize(size);
+    const Word first_against = negated(term[0] & layout_.input_bits[0]);
+    std::size_t found = 0;
+    for (std::size_t k = 0; k < size; ++k) {
+      neighbours_[found] = cover_[k];
+      found += (cover_[k][0] & first_against) == 0 ? 1 : 0;
     }
-    work_ += static_cast<std::int64_t>(cover_.size());
-    return others;
+    neighbours_.resize(found);
+    std::erase_if(neighbours_, [&](const Word* other) { return other == term || !layout_.inputs_meet(term, other); });
+    work_ += static_cast<std::int64_t>(size);
   }
 
-  [[nodiscard]] TermList serving(TermList terms, int output) const {
-    std::erase_if(terms, [&](const Word* term) { return !layout_.serves(term, output); });
-    return terms;
+  /// The ones of this output that the neighbours miss, for a search inside their term.
+  Points own_points(int output) {
+    rivals_.clear();
+    layout_.select(neighbours_, output, rivals_);
+    Points own = specification_.ones(output);
+    own.except[1] = rivals_;
+    // Where the zeros are all that is not listed, a term holds nothing but listed ones and don't-cares.
+    if (!specification_.zeros(output).within[0]) own.within[0].reset();
+    return own;
   }
 
-  /// A cube of the output's ones in the region that the rivals miss, or an empty vector.
-  Cube own_cube(const Word* region, int output, Terms rivals) {
+  const Word* uncovered(int output, Terms terms) {
     Points missed = specification_.ones(output);
-    missed.except[1] = rivals;
-    const Word* found = walk_.find(region, missed);
-    if (found == nullptr) return {};
-    Cube cube(found, found + layout_.words);
-    clear_bit(cube.data(), layout_.output_bit(output));
-    return cube;
+    missed.except[1] = terms;
+    return walk_.find(layout_.output_bits.data(), missed);
   }
 
   const Specification& specification_;
   const Layout& layout_;
   Cubes& cover_;
   Walk walk_;
+  Cube scratch_;
+  TermList neighbours_, rivals_;
+  std::vector<int> bits_;
   std::minstd_rand random_;
   std::int64_t work_ = 0;
 };
@@ -206,7 +226,8 @@ Cubes first_cover(const Specification& specification, Deadline deadline) {
   for (const Cubes* listed : {&function.on, &function.off}) {
     Cube other_outputs(layout.words);
     for (int output = 0; output < layout.outputs; ++output) {
-      if (side(function, output, true).within != listed) set_bit(other_outputs.data(), layout.output_bit(output));
+      const Side ones = side(function, output, true);
+      if (!ones.inside || ones.list != listed) set_bit(other_outputs.data(), layout.output_bit(output));
     }
     Cube term(layout.words);
     for (std::size_t k = 0; k < listed->size(); ++k) {
@@ -245,22 +266,33 @@ std::size_t improve(const Specification& specification, Cubes& cover, Deadline d
   return bound;
 }
 
-void make_sparse(const Specification& specification, Cubes& cover, Deadline deadline) {
+void make_sparse(const Specification& specification, Cubes& cover, bool smallest, Deadline deadline) {
   // It compares each term with all others, and is not worth more than some tenths of a second.
   constexpr std::int64_t most_work = 300'000'000;
   const Layout& layout = specification.layout();
   Reshaper reshaper(specification, cover, deadline);
   try {
-    for (bool changed = true; std::exchange(changed, false);) {
+    // Only a term that has grown can make others needless.
+    bool first = true;
+    Cubes grown(layout.inputs, layout.outputs);
+    for (Cubes earlier = grown; first || !earlier.empty(); first = false) {
       reshaper.for_each_term([&](Word* term) {
         if (reshaper.work() > most_work) throw OutOfTime();
         const int before = layout.outputs_served(term);
+        if (smallest && before == 1) return;
+        bool is_affected = first;
+        for (std::size_t k = 0; k < earlier.size() && !is_affected; ++k)
+          is_affected = layout.inputs_meet(term, earlier[k]);
+        if (!is_affected) return;
         reshaper.shrink(term, false);
         const int after = layout.outputs_served(term);
         if (after == before || after == 0) return;
+        const int literals = layout.literals(term);
         reshaper.raise(term, false);
-        changed = true;
+        if (layout.literals(term) < literals) grown.add_packed(term);
       });
+      earlier = grown;
+      grown.resize(0);
     }
   } catch (const OutOfTime&) {  // NOLINT(bugprone-empty-catch): the cover is right after every step
   }

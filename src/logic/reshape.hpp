@@ -11,7 +11,8 @@ Cubes first_cover(const Specification& specification, Deadline deadline);
 /// Shrinks and grows the terms in random orders, until that stops helping or time is up. Returns a lower bound.
 std::size_t improve(const Specification& specification, Cubes& cover, Deadline deadline);
 
-/// Takes from each term the outputs that do not need it, and then the literals that it can spare.
-void make_sparse(const Specification& specification, Cubes& cover, Deadline deadline);
+/// Takes from each term the outputs that do not need it, and then the literals that it can spare. No term of a
+/// cover that is known to be `smallest` can lose all its outputs, which saves questions.
+void make_sparse(const Specification& specification, Cubes& cover, bool smallest, Deadline deadline);
 
 }  // namespace roost::detail::logic

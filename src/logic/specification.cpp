@@ -1,6 +1,7 @@
 #include "logic/specification.hpp"
 
 #include <algorithm>
+#include <numeric>
 #include <utility>
 
 #include "roost/error.hpp"
@@ -26,10 +27,17 @@ void check_length(std::size_t length, int wanted, const char* list, const char* 
 
 Side side(const LogicFunction& function, int output, bool value) {
   const bool is_on = value != (!function.inverted.empty() && function.inverted[output]);
-  const Cubes* own = is_on ? &function.on : &function.off;
-  const Cubes* other = is_on ? &function.off : &function.on;
-  if (function.rest == (is_on ? Truth::on : Truth::off)) return {nullptr, {other, &function.dont_care}};
-  return {own, {&function.dont_care}};
+  const bool is_listed = function.rest != (is_on ? Truth::on : Truth::off);
+  return {is_on == is_listed ? &function.on : &function.off, is_listed};
+}
+
+TermList all_terms(const LogicFunction& function) {
+  TermList terms;
+  terms.reserve(function.on.size() + function.off.size() + function.dont_care.size());
+  for (const Cubes* cubes : {&function.on, &function.off, &function.dont_care}) {
+    for (std::size_t k = 0, size = cubes->size(); k < size; ++k) terms.push_back((*cubes)[k]);
+  }
+  return terms;
 }
 
 void check_shape(const LogicFunction& function, const Cubes& cubes, const char* what) {
@@ -46,43 +54,56 @@ void check_shape(const LogicFunction& function) {
   check_length(function.output_names.size(), function.outputs(), "output_names", "outputs");
 }
 
-void check_consistent(const LogicFunction& function, Deadline deadline) {
-  if (function.on.empty() || function.off.empty()) return;
-  const Layout layout(function.on);
-  Walk walk(layout, deadline);
-  for (int output = 0; output < layout.outputs; ++output) {
-    TermList on, off, dont_care;
-    layout.select(function.on, output, on);
-    layout.select(function.off, output, off);
-    layout.select(function.dont_care, output, dont_care);
-    if (const Word* both = walk.find(layout.output_bits.data(), {{on, off}, {dont_care}})) {
-      throw InputError(text(place(function, both, output), " is given as both 1 and 0"));
+Specification::Specification(const LogicFunction& function) : function_(function), layout_(function.on) {
+  const std::array lists{&function.on, &function.dont_care, &function.off};
+  start_.resize(3 * layout_.outputs + 2);
+  const auto for_each_use = [&](auto f) {
+    for (int list = 0; list < 3; ++list) {
+      for (std::size_t k = 0, size = lists[list]->size(); k < size; ++k) {
+        const Word* term = (*lists[list])[k];
+        layout_.for_each_output(term, [&](int output) { f(3 * output + list, term); });
+      }
+    }
+  };
+  for_each_use([&](int group, const Word*) { ++start_[group + 2]; });
+  std::partial_sum(start_.begin(), start_.end(), start_.begin());
+  terms_.resize(start_.back());
+  for_each_use([&](int group, const Word* term) { terms_[start_[group + 1]++] = term; });
+}
+
+void Specification::check_consistent(Deadline deadline) const {
+  if (function_.on.empty() || function_.off.empty()) return;
+  Walk walk(layout_, deadline);
+  for (int output = 0; output < layout_.outputs; ++output) {
+    const Points both{{terms(output, on, on), terms(output, off, off)}, {terms(output, dont_care, dont_care)}};
+    if (const Word* cube = walk.find(layout_.output_bits.data(), both)) {
+      throw InputError(text(place(function_, cube, output), " is given as both 1 and 0"));
     }
   }
 }
 
-Specification::Specification(const LogicFunction& function) : function_(function), layout_(function.on) {
-  for (int output = 0; output < layout_.outputs; ++output) {
-    for (const bool value : {false, true}) {
-      const Side given = side(function, output, value);
-      Lists& lists = (value ? ones_ : zeros_).emplace_back();
-      if (given.within != nullptr) layout_.select(*given.within, output, lists.within.emplace());
-      for (const Cubes* cubes : given.except) layout_.select(*cubes, output, lists.except);
-    }
-  }
+Terms Specification::terms(int output, List first, List last) const {
+  return {terms_.data() + start_[3 * output + first], terms_.data() + start_[3 * output + last + 1]};
+}
+
+Points Specification::points(int output, bool value) const {
+  const auto [list, is_listed] = side(function_, output, value);
+  const List own = list == &function_.on ? on : off;
+  if (is_listed) return {{terms(output, own, own)}, {terms(output, dont_care, dont_care)}};
+  return {.except = {terms(output, std::min(own, dont_care), std::max(own, dont_care))}};
 }
 
 bool Specification::allows(const Word* cube, Walk& walk) const {
-  for (int output = 0; output < layout_.outputs; ++output) {
-    if (layout_.serves(cube, output) && walk.find(cube, zeros(output)) != nullptr) return false;
-  }
-  return true;
+  bool allowed = true;
+  layout_.for_each_output(cube, [&](int output) { allowed = allowed && walk.find(cube, zeros(output)) == nullptr; });
+  return allowed;
 }
 
 void Specification::verify(const Cubes& cover, Deadline deadline) const {
   Walk walk(layout_, deadline);
+  TermList terms;
   for (int output = 0; output < layout_.outputs; ++output) {
-    TermList terms;
+    terms.clear();
     layout_.select(cover, output, terms);
     Points missed = ones(output);
     missed.except[1] = terms;

@@ -53,11 +53,11 @@ TruthTable points_not(const LogicFunction& function, bool value) {
   truth.words.resize(std::size_t{1} * truth.outputs << std::max(truth.inputs - word_slots, 0));
   for (int output = 0; output < truth.outputs; ++output) {
     const Side given = side(function, output, value);
-    if (given.within != nullptr) {
+    if (given.inside) {
       for (std::size_t k = output; k < truth.words.size(); k += truth.outputs) truth.words[k] = ~Word{0};
-      paint(truth, *given.within, output, false);
     }
-    for (const Cubes* cubes : given.except) paint(truth, *cubes, output, true);
+    paint(truth, *given.list, output, !given.inside);
+    paint(truth, function.dont_care, output, true);
   }
   return truth;
 }

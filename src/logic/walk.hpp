@@ -2,7 +2,6 @@
 #pragma once
 
 #include <array>
-#include <deque>
 #include <functional>
 #include <optional>
 
@@ -30,7 +29,7 @@ class Walk {
   using RowSink = std::function<const Word*(Terms columns)>;
   /// Reports rows such that each point's columns include a whole row, unless the point lies in a `settled` cube.
   /// With `sketch`, it reports just one small row for each term of `points.within`.
-  void rows(const Points& points, Terms columns, TermList settled, const RowSink& sink, bool sketch);
+  void rows(const Points& points, Terms columns, Terms settled, const RowSink& sink, bool sketch);
 
   /// The terms that were looked at so far.
   [[nodiscard]] std::int64_t work() const { return work_; }
@@ -43,9 +42,8 @@ class Walk {
     std::size_t settled_seen = 0;  ///< later items of settled_ are not in `settled` yet
   };
   struct Level {
-    Cube region, against;  ///< `against` has the literals that contradict the region
-    std::array<TermList, 2> within;
-    TermList except, columns, settled;
+    Cube region;
+    TermList kept;  ///< room for the lists of its view
   };
 
   // These return true if the search is over.
@@ -56,16 +54,19 @@ class Walk {
   bool divide(std::size_t depth, const View& view, int list);
   bool settle(std::size_t depth, const View& view);
 
-  Level& level(std::size_t depth);
+  Word* region_at(std::size_t depth);
   template <class Holds>
-  bool keep(const Level& at, Terms from, TermList& to, std::size_t& size, Holds holds);
-  int weigh(const Level& at, Terms terms, float scale);
+  bool keep(const Word* region, Terms from, const Word**& to, Holds holds);
+  void survey(const Word* region, Terms terms);
+  void weigh(const Word* region, Terms terms, float scale);
 
   const Layout& layout_;
+  int words_;  ///< those that hold inputs
   Deadline deadline_;
-  std::deque<Level> levels_;
+  std::vector<Level> levels_;
   std::vector<float> weight_;  ///< by literal
   Cube literals_, seen_;
+  Cube against_;  ///< the literals that contradict the region being visited
   TermList holding_, settled_;
   const RowSink* sink_ = nullptr;
   bool sketch_ = false;

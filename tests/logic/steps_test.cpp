@@ -98,7 +98,7 @@ TEST_F(LogicSteps, ReshapingKeepsTheCoverRightAndItsBoundTrue) {
     Cubes cover = first_cover(specification, never);
     ASSERT_TRUE(covers(cover, function));
     const std::size_t bound = improve(specification, cover, never);
-    make_sparse(specification, cover, never);
+    make_sparse(specification, cover, false, never);
     ASSERT_TRUE(covers(cover, function));
     const std::size_t exact = minimize(function).cover.size();
     EXPECT_LE(bound, exact);
