@@ -66,7 +66,7 @@ std::string summary(const Minimized& result) {
   if (!result.proved()) {
     return fmt::format("{}, not proved minimal: at least {} are needed", terms, result.lower_bound);
   }
-  if (!result.essential) return terms + ", proved minimal";
+  if (!result.primes || !result.essential) return terms + ", proved minimal";
   return fmt::format("{}, proved minimal; primes: {}, essential: {}", terms, result.primes->size(),
                      result.essential->size());
 }
@@ -103,6 +103,11 @@ int run(const CommonArgs& common, MinimizeArgs args) {
       result.primes = primes(function, args.options);
     } else {
       result = minimize(function, args.options);
+      if (args.show == Show::essential && !result.essential && result.proved() &&
+          args.options.method == PrimeMethod::automatic) {
+        args.options.method = PrimeMethod::cubes;  // which insists on the primes
+        result = minimize(function, args.options);
+      }
       facts.update({{"terms", result.cover.size()},
                     {"literals", result.cover.literals()},
                     {"lower_bound", result.lower_bound},

@@ -88,7 +88,7 @@ LogicFunction from_minterms(int inputs, Indices on, Indices dont_care = {});
 enum class PrimeMethod : std::uint8_t {
   automatic,
   table,  ///< from the truth table, in parallel on the device
-  cubes,  ///< from the terms, through decision diagrams, on the CPU
+  cubes,  ///< from the terms, by decision diagrams or consensus, on the CPU
 };
 std::string_view name(PrimeMethod method);
 
@@ -106,7 +106,8 @@ struct Minimized {
   /// Checked against the function. If time allowed, each term is a prime, less the outputs that do not need it.
   Cubes cover;
   std::size_t lower_bound = 0;  ///< no cover has fewer terms
-  /// All primes, and those that are in every cover of primes. Absent if there were too many to work through.
+  /// All primes, and those that are in every cover of primes. Either is absent if there were too many to work
+  /// through, or if the cover was proved long before they could have been listed.
   std::optional<Cubes> primes, essential;
 
   /// Whether the cover is known to have the fewest terms.

@@ -157,7 +157,8 @@ class Cubes(Sequence[str]):
 class Minimized:
     """A cover that was checked against the function, and the fewest terms that any cover could have.
 
-    `primes` and `essential` are None if there were too many primes to work through.
+    `primes` or `essential` is None if there were too many primes to work through, or if the cover was proved long
+    before they could have been listed.
     """
 
     cover: Cubes

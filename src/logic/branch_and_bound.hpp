@@ -11,7 +11,6 @@ namespace roost::detail::logic {
 /// column's cost is 1 less the prices of its rows. They move by the volume algorithm (Barahona and Anbil, 2000).
 class Ascent {
  public:
-  /// With no prices, each row starts with its share of its longest column.
   Ascent(const Chart& chart, std::vector<double> prices);
 
   /// `target` is the size of a known cover.
@@ -24,11 +23,16 @@ class Ascent {
   [[nodiscard]] double share(int column) const { return shares_[column]; }
 
  private:
-  [[nodiscard]] double cost_at(const std::vector<double>& prices, int column) const;
+  [[nodiscard]] double cost_at(const std::vector<double>& prices, int column) const {
+    double cost = 1;
+    for (const int row : chart_.columns[column]) cost -= prices[row];
+    return cost;
+  }
   double evaluate(const std::vector<double>& prices, double weight);
 
   const Chart& chart_;
   std::vector<double> prices_, trial_, direction_, shares_;
+  std::vector<int> bargains_;
   double bound_ = 0, stride_ = 0.2;
   int failures_ = 0;
 };

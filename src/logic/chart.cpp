@@ -65,24 +65,44 @@ void Reduction::take(int chosen) {
 
 void Reduction::drop(int dropped) { remove(column, dropped); }
 
+/// Long lines fill their digests, and merging two of them is slow. Most fail a probe, and the others are counted.
+bool Reduction::holds_all_left(std::span<const int> line) {
+  if (line.size() < 32) return std::ranges::includes(line, left_);
+  for (const int probe : {left_.back(), left_[left_.size() / 2], left_.front()}) {
+    if (!std::ranges::binary_search(line, probe)) return false;
+  }
+  is_left_.resize(std::max(state_[row].size.size(), state_[column].size.size()));
+  for (const int item : left_) is_left_[item] = 1;
+  std::size_t shared = 0;
+  for (const int item : line) shared += is_left_[item];
+  for (const int item : left_) is_left_[item] = 0;
+  return shared == left_.size();
+}
+
 /// Looks for the lines that hold all of this one. They all cross the shortest line that this one crosses.
 void Reduction::review(Kind kind, int line) {
   State& own = state_[kind];
   const State& other = state_[1 - kind];
   if (own.size[line] <= 0) return remove(kind, line);
-  left_.clear();
   std::uint64_t digest = 0;
-  int shortest = -1;
-  for (const int item : (*own.lines)[line]) {
-    if (other.size[item] < 0) continue;
-    left_.push_back(item);
-    digest |= digest_bit(item);
-    if (shortest < 0 || other.size[item] < other.size[shortest]) shortest = item;
+  const std::span<const int> items = (*own.lines)[line];
+  left_.resize(own.size[line] + 1);
+  std::size_t count = 0;
+  for (const int item : items) {
+    left_[count] = item;
+    count += other.size[item] >= 0 ? 1 : 0;
   }
+  left_.pop_back();
+  std::int64_t least = std::numeric_limits<std::int64_t>::max();
+  for (const int item : left_) {
+    digest |= digest_bit(item);
+    least = std::min(least, std::int64_t{other.size[item]} << 32 | item);
+  }
+  const auto shortest = static_cast<int>(least & std::numeric_limits<int>::max());
   own.digest[line] = digest;
   for (const int rival : (*other.lines)[shortest]) {
     if ((digest & ~own.digest[rival]) != 0 || rival == line || own.size[rival] < own.size[line]) continue;
-    if (!std::ranges::includes((*own.lines)[rival], left_)) continue;
+    if (!holds_all_left((*own.lines)[rival])) continue;
     if (kind == column) return remove(column, line);
     remove(row, rival);
   }

@@ -57,11 +57,14 @@ class Reduction {
   };
 
   void remove(Kind kind, int line);
+  bool holds_all_left(std::span<const int> line);
   void review(Kind kind, int line);
   [[nodiscard]] std::vector<int> label_pieces(int& pieces) const;
 
   std::array<State, 2> state_;
-  std::vector<int> taken_, short_rows_, left_;
+  std::vector<int> taken_, short_rows_;
+  std::vector<int> left_;  ///< of the line under review
+  std::vector<std::uint8_t> is_left_;
 };
 
 }  // namespace roost::detail::logic

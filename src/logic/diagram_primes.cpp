@@ -195,10 +195,9 @@ class PrimeFinder {
 
 }  // namespace
 
-std::optional<Cubes> diagram_primes(const LogicFunction& function, std::size_t most, Deadline deadline,
-                                    std::size_t most_nodes) {
+std::optional<Cubes> diagram_primes(const LogicFunction& function, PrimeLimits limits, Deadline deadline) {
   try {
-    return PrimeFinder(function, most_nodes, deadline).find(most);
+    return PrimeFinder(function, limits.nodes, deadline).find(limits.words / function.on.words());
   } catch (const Diagrams::TooLarge&) {
     return std::nullopt;
   }

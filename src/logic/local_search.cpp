@@ -1,6 +1,7 @@
 #include "logic/local_search.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace roost::detail::logic {
 
@@ -88,23 +89,27 @@ void LocalSearch::remove(int column) {
 /// addition weakened.
 int LocalSearch::cheapest(int spared) {
   const std::vector<int>& chosen = chosen_.list;
-  int best = chosen[0];
-  std::pair<std::int64_t, std::int64_t> least{std::numeric_limits<std::int64_t>::max(), 0};
-  const auto consider = [&](int column) {
-    const std::pair rank{columns_[column].worth, columns_[column].moved};
-    if (rank < least && column != spared) {
-      least = rank;
-      best = column;
-    }
+  // One number that orders them, so that no branch is needed. Ages that wrap round only change the order of equals.
+  constexpr int place_bits = 9, age_bits = 25;
+  constexpr std::int64_t most_worth = (std::int64_t{1} << (63 - place_bits - age_bits)) - 1;
+  const auto rank = [&](int column) {
+    const auto [worth, moved] = columns_[column];
+    return (std::min(worth, most_worth) << age_bits | (moved & ((1 << age_bits) - 1))) << place_bits;
   };
-  const std::size_t sample = std::min<std::size_t>(chosen.size(), 256);
-  for (std::size_t k = 0, at = random_() % chosen.size(); k < sample; ++k, ++at) {
-    consider(chosen[at < chosen.size() ? at : at - chosen.size()]);
-  }
+  const std::int64_t worth = spared < 0 ? 0 : std::exchange(columns_[spared].worth, most_worth);
+  const auto count = static_cast<int>(chosen.size());
+  const int sample = std::min(count, 256);
+  const int first = sample == count ? 0 : static_cast<int>(random_() % count);
+  const int unwrapped = std::min(sample, count - first);
+  std::int64_t least = std::numeric_limits<std::int64_t>::max();
+  for (int k = 0; k < unwrapped; ++k) least = std::min(least, rank(chosen[first + k]) | k);
+  for (int k = unwrapped; k < sample; ++k) least = std::min(least, rank(chosen[k - unwrapped]) | k);
+  int best = chosen[(first + least % (1 << place_bits)) % count];
   for (const int column : weakened_) {
-    if (chosen_.place[column] >= 0) consider(column);
+    if (sample < count && chosen_.place[column] >= 0 && rank(column) < rank(best)) best = column;
   }
-  work_ += static_cast<std::int64_t>(sample);
+  if (spared >= 0) columns_[spared].worth = worth;
+  work_ += sample;
   return best;
 }
 

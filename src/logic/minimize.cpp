@@ -61,16 +61,36 @@ void cover_by_chart(const Chart& chart, Minimized& result, Deadline deadline) {
   result.essential = essential_primes(chart, primes);
 }
 
+/// Whether the function lists a cover of itself that is quickly reshaped.
+bool is_short_list(const Specification& specification) {
+  for (int output = 0; output < specification.layout().outputs; ++output) {
+    if (!specification.ones(output).within[0]) return false;
+  }
+  return term_count(specification.function()) <= 2048;
+}
+
 /// Takes this share of the time that is left. Throws OutOfTime if all of it goes by without any cover.
 Minimized minimize_part(const Specification& specification, const MinimizeOptions& options, Deadline deadline,
                         double share) {
-  constexpr std::size_t most_prime_words = 1 << 26;
   const LogicFunction& function = specification.function();
   const double start = std::min(deadline.clock->seconds(), deadline.seconds);
   const auto by = [&](double step) {
     return Deadline{deadline.clock, (1 - step * share) * start + step * share * deadline.seconds};
   };
-  Minimized result{.primes = find_primes(function, options, most_prime_words, by(0.4))};
+  Minimized result;
+  if (options.method == PrimeMethod::automatic && is_wide(function) && is_short_list(specification)) {
+    // If the primes are not soon found, the given terms may turn out to be all that is needed.
+    result.primes = find_primes(function, options, {.words = 1 << 22, .nodes = 1 << 18}, by(0.4));
+    if (!result.primes) {
+      result.cover = first_cover(specification, deadline);
+      result.lower_bound = improve(specification, result.cover, 2, by(0.1));
+      if (result.proved()) {
+        make_sparse(specification, result.cover, true, by(0.99));
+        return result;
+      }
+    }
+  }
+  if (!result.primes) result.primes = find_primes(function, options, {.words = 1 << 26}, by(0.4));
   if (const auto chart = result.primes ? chart_of(specification, *result.primes, by(0.5)) : std::nullopt) {
     cover_by_chart(*chart, result, by(0.95));
     if (function.outputs() == 1) return result;
@@ -78,7 +98,7 @@ Minimized minimize_part(const Specification& specification, const MinimizeOption
     result.cover = first_cover(specification, deadline);
     const auto greedy = result.primes ? greedy_cover(function, *result.primes, by(0.95)) : std::nullopt;
     if (greedy && greedy->size() < result.cover.size()) result.cover = *greedy;
-    result.lower_bound = improve(specification, result.cover, by(0.95));
+    result.lower_bound = improve(specification, result.cover, 2000, by(0.95));
   }
   make_sparse(specification, result.cover, result.proved(), by(0.99));
   return result;
@@ -99,10 +119,7 @@ Minimized minimize_by_parts(const Specification& specification, const MinimizeOp
   if (parts.empty()) return minimize_part(specification, options, deadline, 1);
 
   // Small parts go first, and leave to the others the time that they do not use.
-  const auto size = [&](std::size_t part) {
-    const LogicFunction& function = parts[part].function;
-    return 1 + (function.on.size() + function.off.size() + function.dont_care.size()) * function.inputs();
-  };
+  const auto size = [&](std::size_t part) { return term_count(parts[part].function) * parts[part].function.inputs(); };
   std::vector<std::size_t> order(parts.size());
   std::iota(order.begin(), order.end(), 0);
   std::ranges::stable_sort(order, {}, size);

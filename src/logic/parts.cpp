@@ -118,28 +118,25 @@ void extend(const Layout& layout, const Word* terms, std::size_t count, const Wo
   }
 }
 
-/// A prime of the whole takes one of each part, or none from a part that can rest. `idle` is what the last part adds to
-/// a term without asking for a literal.
-std::optional<Cubes> all_products(const Layout& whole, const std::vector<Cubes>& factors, const Word* idle,
-                                  std::size_t most_words) {
-  double count = 1;
-  for (const Cubes& factor : factors) count *= static_cast<double>(factor.size() + 1);
-  if (count * whole.words > static_cast<double>(most_words)) return std::nullopt;
-  Cubes products = factors.back();
-  std::size_t size = products.size();
-  if (!whole.serves_any(idle)) {
-    products.add_packed(idle);
-    ++size;
-  }
-  products.resize(static_cast<std::size_t>(count));
-  for (const Cubes& factor : std::span(factors).first(factors.size() - 1)) {
-    for (std::size_t k = 0; k < factor.size(); ++k)
+/// A prime of the whole takes one prime or none from each part. `idle` is what the last part gives for none: the
+/// outputs that may be 1 everywhere, if it has any.
+Cubes all_products(const Layout& whole, const std::vector<Part>& parts, const std::vector<Minimized>& results,
+                   const Word* idle) {
+  Cubes products = lifted(whole, parts.back(), *results.back().primes);
+  const std::size_t blank = products.size();
+  if (!whole.serves_any(idle)) products.add_packed(idle);
+  for (std::size_t part = 0; part + 1 < parts.size(); ++part) {
+    const Cubes factor = lifted(whole, parts[part], *results[part].primes);
+    const std::size_t size = products.size();
+    products.resize(size * (factor.size() + 1));
+    for (std::size_t k = 0; k < factor.size(); ++k) {
       extend(whole, products[0], size, factor[k], products[(k + 1) * size]);
-    size *= factor.size() + 1;
+    }
   }
-  if (!whole.serves_any(idle))
-    std::memmove(products[factors.back().size()], products[--size], whole.words * sizeof(Word));
-  products.resize(size);
+  if (!whole.serves_any(idle)) {
+    std::memmove(products[blank], products[products.size() - 1], whole.words * sizeof(Word));
+    products.resize(products.size() - 1);
+  }
   return products;
 }
 
@@ -200,29 +197,31 @@ Minimized joined(const Layout& whole, const std::vector<Part>& parts, const std:
     append(all.cover, part, results[part].cover);
     all.lower_bound += results[part].lower_bound;
   }
-  const auto is_complete = [&](const Minimized& result) {
-    return result.primes && result.essential && result.primes->size() * whole.words <= most_words;
-  };
-  if (!std::ranges::all_of(results, is_complete)) return all;
+  if (!std::ranges::all_of(results, [](const Minimized& result) { return result.primes && result.essential; }))
+    return all;
 
-  std::vector<Cubes> factors;
-  factors.reserve(parts.size());
-  for (std::size_t part = 0; part < parts.size(); ++part) {
-    factors.push_back(lifted(whole, parts[part], *results[part].primes));
-  }
-  const Word* idle = whole.output_bits.data();
+  const Cubes& last = *results.back().primes;
+  const Layout layout(last);
+  Cubes idle(whole.inputs, whole.outputs), constant(layout.inputs, layout.outputs);
+  constant.add_packed(layout.output_bits.data());
   TermList busy;
-  for (std::size_t k = 0; k < factors.back().size(); ++k) {
-    const Word* prime = factors.back()[k];
-    (whole.literals(prime) == 0 ? idle : busy.emplace_back()) = prime;
+  for (std::size_t k = 0; k < last.size(); ++k) {
+    if (layout.literals(last[k]) > 0) {
+      busy.push_back(last[k]);
+    } else {
+      std::copy_n(last[k], layout.words, constant[0]);
+    }
   }
-  all.primes = all_products(whole, factors, idle, most_words);
+  append(idle, parts.size() - 1, constant);
+  double words = whole.words;
+  for (const Minimized& result : results) words *= static_cast<double>(result.primes->size() + 1);
+  if (words <= static_cast<double>(most_words)) all.primes = all_products(whole, parts, results, idle[0]);
 
   // If the last part has a prime to offer at every point, no prime of the others is alone anywhere.
   Cubes& essential = all.essential.emplace(whole.inputs, whole.outputs);
-  if (Walk(whole, deadline).find(whole.output_bits.data(), {.except = {busy}}) != nullptr) {
+  if (Walk(layout, deadline).find(layout.output_bits.data(), {.except = {busy}}) != nullptr) {
     for (std::size_t part = 0; part + 1 < parts.size(); ++part) append(essential, part, *results[part].essential);
-    extend(whole, essential[0], essential.size(), idle, essential[0]);
+    extend(whole, essential[0], essential.size(), idle[0], essential[0]);
   }
   append(essential, parts.size() - 1, *results.back().essential);
   return all;

@@ -22,10 +22,6 @@ double table_words(const LogicFunction& function) {
   return function.outputs() * std::pow(3., std::max(function.inputs() - word_slots, 0));
 }
 
-bool table_fits(const LogicFunction& function) {
-  return function.inputs() <= most_table_inputs && table_words(function) < 0x1p31;
-}
-
 /// A small table takes many short steps, which are not worth waking threads for.
 class ThreadLimit {
  public:
@@ -38,7 +34,7 @@ class ThreadLimit {
   int before_ = omp_get_max_threads();
 };
 
-std::optional<Cubes> from_table(const LogicFunction& function, const MinimizeOptions& options, std::size_t most,
+std::optional<Cubes> from_table(const LogicFunction& function, const MinimizeOptions& options, PrimeLimits limits,
                                 Deadline deadline) {
   // Starting CUDA takes longer than the CPU needs for a table of this size.
   constexpr double worth_a_gpu = 3e7;
@@ -49,39 +45,53 @@ std::optional<Cubes> from_table(const LogicFunction& function, const MinimizeOpt
   Context& context = *device.context();
   const Call call(context);
   const ThreadLimit limit(table_words(function) < 2e4 ? 1 : omp_get_max_threads());
-  return ROOST_DISPATCH(context, table_primes(context, truth, most, deadline));
+  return ROOST_DISPATCH(context, table_primes(context, truth, limits.words / function.on.words(), deadline));
 }
 
-std::optional<Cubes> by_best_method(const LogicFunction& function, const MinimizeOptions& options, std::size_t most,
+std::optional<Cubes> from_terms(const LogicFunction& function, PrimeLimits limits, Deadline deadline) {
+  // Consensus takes the square of the number of terms at least, where the diagrams may take no more than that number.
+  const auto terms = static_cast<std::int64_t>(term_count(function));
+  const bool is_sparse = function.inputs() > 12 && suits_consensus(function);
+  std::optional<Cubes> found;
+  if (is_sparse && terms <= 2048) found = consensus_primes(function, 128 * terms * terms, deadline);
+  if (!found) found = diagram_primes(function, limits, deadline);
+  if (!found && is_sparse) found = consensus_primes(function, 64 * static_cast<std::int64_t>(limits.nodes), deadline);
+  return found;
+}
+
+std::optional<Cubes> by_best_method(const LogicFunction& function, const MinimizeOptions& options, PrimeLimits limits,
                                     Deadline deadline) {
   if (options.method == PrimeMethod::table) {
-    if (table_fits(function)) return from_table(function, options, most, deadline);
+    if (!is_wide(function)) return from_table(function, options, limits, deadline);
     throw InputError(text("the truth table of ", function.inputs(), " inputs and ", function.outputs(),
                           " outputs is too large for the method 'table'; use 'automatic'"));
   }
-  if (options.method == PrimeMethod::cubes || !table_fits(function)) return diagram_primes(function, most, deadline);
+  if (options.method == PrimeMethod::cubes || is_wide(function)) return from_terms(function, limits, deadline);
 
   // The table's cost is its size. The diagrams' grows with the terms, each costing as much as hundreds of words.
   // A tiny function is done before a device has begun.
-  const auto terms = static_cast<double>(function.on.size() + function.off.size() + function.dont_care.size());
-  const bool is_tiny = terms * function.outputs() * function.inputs() <= 500;
-  if (table_words(function) > terms * std::min(terms, 500.) || is_tiny) {
+  const auto terms = static_cast<double>(term_count(function));
+  if (table_words(function) > terms * std::min(terms, 500.) || terms * function.outputs() * function.inputs() <= 500) {
     const auto as_dear_as_the_table = static_cast<std::size_t>(std::clamp(table_words(function) / 16, 0x1p14, 0x1p23));
-    if (std::optional<Cubes> found = diagram_primes(function, most, deadline, as_dear_as_the_table)) return found;
+    if (std::optional<Cubes> found = from_terms(function, {limits.words, as_dear_as_the_table}, deadline)) return found;
   }
   try {
-    return from_table(function, options, most, deadline);
+    return from_table(function, options, limits, deadline);
   } catch (const MemoryError&) {
-    return diagram_primes(function, most, deadline);
+    return from_terms(function, limits, deadline);
   }
 }
 
 }  // namespace
 
-std::optional<Cubes> find_primes(const LogicFunction& function, const MinimizeOptions& options, std::size_t most_words,
+bool is_wide(const LogicFunction& function) {
+  return function.inputs() > most_table_inputs || table_words(function) >= 0x1p31;
+}
+
+std::optional<Cubes> find_primes(const LogicFunction& function, const MinimizeOptions& options, PrimeLimits limits,
                                  Deadline deadline) {
   try {
-    return by_best_method(function, options, most_words / function.on.words(), deadline);
+    return by_best_method(function, options, limits, deadline);
   } catch (const OutOfTime&) {
     return std::nullopt;
   }
@@ -98,7 +108,7 @@ Cubes primes(const LogicFunction& function, const MinimizeOptions& options) {
   Clock clock(options.poll);
   check_shape(function);
   if (!function.off.empty()) Specification(function).check_consistent({&clock});
-  std::optional<Cubes> found = find_primes(function, options, std::size_t{1} << 28, {&clock});
+  std::optional<Cubes> found = find_primes(function, options, {.words = 1 << 28}, {&clock});
   clock.rethrow();
   if (!found) throw MemoryError("the function has too many primes to list; `minimize` can do without them");
   return std::move(*found);

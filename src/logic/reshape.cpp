@@ -138,22 +138,16 @@ class Reshaper {
     std::vector<Cube> points;
     for_each_term([&](const Word* term) {
       find_neighbours(term);
-      for (int output = 0; output < layout_.outputs; ++output) {
-        if (!layout_.serves(term, output)) continue;
-        Cube point(layout_.words, ~Word{0});
-        if (!enclose(point, walk_.find(term, own_points(output)), output)) continue;
-        for (int bit = 0; bit < 2 * layout_.inputs; bit += 2) {
-          if (!has_bit(point.data(), bit) && !has_bit(point.data(), bit + 1))
-            set_bit(point.data(), bit + random_() % 2);
+      // A point that no other term has, whatever its outputs, is the likeliest to stand apart.
+      for (const bool lonely : {true, false}) {
+        for (int output = 0; output < layout_.outputs; ++output) {
+          if (!layout_.serves(term, output)) continue;
+          Points own = own_points(output);
+          if (lonely) own.except[1] = neighbours_;
+          if (!add_if_apart(points, lonely ? walk_.guess(term, own) : walk_.find(term, own), output)) continue;
+          bound = std::max(bound, points.size());
+          return;
         }
-        const auto can_join = [&](const Cube& other) {
-          std::ranges::transform(point, other, scratch_.begin(), std::bit_and());
-          return specification_.allows(scratch_.data(), walk_);
-        };
-        if (std::ranges::any_of(points, can_join)) continue;
-        points.push_back(point);
-        bound = std::max(bound, points.size());
-        return;
       }
     });
   }
@@ -172,6 +166,22 @@ class Reshaper {
     if (found == nullptr) return false;
     for (int w = 0; w < layout_.words; ++w) hull[w] &= found[w];
     clear_bit(hull.data(), layout_.output_bit(output));
+    return true;
+  }
+
+  /// Adds a random point of the cube, if there is one, unless some term could hold it together with another.
+  bool add_if_apart(std::vector<Cube>& points, const Word* cube, int output) {
+    Cube point(layout_.words, ~Word{0});
+    if (!enclose(point, cube, output)) return false;
+    for (int bit = 0; bit < 2 * layout_.inputs; bit += 2) {
+      if (!has_bit(point.data(), bit) && !has_bit(point.data(), bit + 1)) set_bit(point.data(), bit + random_() % 2);
+    }
+    const auto can_join = [&](const Cube& other) {
+      std::ranges::transform(point, other, scratch_.begin(), std::bit_and());
+      return specification_.allows(scratch_.data(), walk_);
+    };
+    if (std::ranges::any_of(points, can_join)) return false;
+    points.push_back(std::move(point));
     return true;
   }
 
@@ -244,8 +254,7 @@ Cubes first_cover(const Specification& specification, Deadline deadline) {
   return cover;
 }
 
-std::size_t improve(const Specification& specification, Cubes& cover, Deadline deadline) {
-  constexpr int patience = 2000;
+std::size_t improve(const Specification& specification, Cubes& cover, int patience, Deadline deadline) {
   std::size_t bound = 0;
   Reshaper reshaper(specification, cover, deadline);
   // Shrinking and growing never add a term, but a round that is cut short would leave some shrunk.

@@ -33,7 +33,7 @@ Side side(const LogicFunction& function, int output, bool value) {
 
 TermList all_terms(const LogicFunction& function) {
   TermList terms;
-  terms.reserve(function.on.size() + function.off.size() + function.dont_care.size());
+  terms.reserve(term_count(function));
   for (const Cubes* cubes : {&function.on, &function.off, &function.dont_care}) {
     for (std::size_t k = 0, size = cubes->size(); k < size; ++k) terms.push_back((*cubes)[k]);
   }

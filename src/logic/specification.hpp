@@ -14,6 +14,9 @@ struct Side {
 /// Where the cover of this output must be 1, or 0.
 Side side(const LogicFunction& function, int output, bool value);
 
+inline std::size_t term_count(const LogicFunction& function) {
+  return function.on.size() + function.off.size() + function.dont_care.size();
+}
 /// The terms of `on`, `off` and `dont_care`, in that order.
 TermList all_terms(const LogicFunction& function);
 

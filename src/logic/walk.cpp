@@ -21,9 +21,9 @@ Walk::Walk(const Layout& layout, Deadline deadline)
   levels_.reserve(16);
 }
 
-const Word* Walk::find(const Word* region, const Points& points) {
+const Word* Walk::search(const Word* region, const Points& points, bool sketch) {
   sink_ = nullptr;
-  sketch_ = false;
+  sketch_ = sketch;
   settled_.clear();
   return start(region, {points}) ? found_ : nullptr;
 }

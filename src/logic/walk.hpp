@@ -23,7 +23,9 @@ class Walk {
 
   /// A cube of such points inside `region`, or null if there is none. It serves no output, and lasts until the next
   /// call.
-  const Word* find(const Word* region, const Points& points);
+  const Word* find(const Word* region, const Points& points) { return search(region, points, false); }
+  /// The same without turning back, so null proves nothing.
+  const Word* guess(const Word* region, const Points& points) { return search(region, points, true); }
 
   /// Is given the columns that hold some point. Returns a cube whose points need no more rows, or null.
   using RowSink = std::function<const Word*(Terms columns)>;
@@ -45,6 +47,8 @@ class Walk {
     Cube region;
     TermList kept;  ///< room for the lists of its view
   };
+
+  const Word* search(const Word* region, const Points& points, bool sketch);
 
   // These return true if the search is over.
   bool start(const Word* region, const View& view);

@@ -97,6 +97,9 @@ class BruteForce {
     return search(chosen, 0, terms);
   }
 
+  /// For each 1 of the function, the places of its primes.
+  [[nodiscard]] const std::vector<std::vector<int>>& rows() const { return rows_; }
+
   std::multiset<std::string> primes, essential;
 
  private:

@@ -3,6 +3,7 @@
 #include <numeric>
 
 #include "logic/brute_force.hpp"
+#include "logic/cover.hpp"
 #include "roost/pla.hpp"
 #include "support/errors.hpp"
 #include "support/files.hpp"
@@ -59,6 +60,14 @@ TEST_P(Minimize, ParityKeepsEveryMinterm) {
     if (std::popcount(k) % 2 == 1) odd.push_back(static_cast<int>(k));
   }
   EXPECT_EQ(minimum(from_minterms(10, odd), 512).essential->size(), 512U);
+}
+
+TEST_P(Minimize, ASymmetricFunctionNeedsATermForEachOfItsLightestMinterms) {
+  Ints four_to_seven;
+  for (unsigned k = 0; k < 1024; ++k) {
+    if (std::popcount(k) >= 4 && std::popcount(k) <= 7) four_to_seven.push_back(static_cast<int>(k));
+  }
+  minimum(from_minterms(10, four_to_seven), 210);
 }
 
 TEST_P(Minimize, ACyclicCoverHasNoEssentialPrime) {
@@ -143,6 +152,95 @@ LogicFunction pairs_of(int pairs) {
   LogicFunction function(2 * pairs);
   for (int k = 0; k < pairs; ++k) function.on.add(std::string(2 * pairs, '-').replace(2 * k, 2, "11"));
   return function;
+}
+
+/// The search has its own tests, and knows nothing of parts.
+std::size_t smallest_cover_of(const std::vector<Ints>& rows, std::size_t columns) {
+  using namespace detail::logic;
+  Chart chart;
+  for (const Ints& row : rows) {
+    chart.rows.item.insert(chart.rows.item.end(), row.begin(), row.end());
+    chart.rows.close();
+  }
+  chart.columns = chart.rows.transposed(static_cast<int>(columns));
+  const std::function<void()> no_poll;
+  Clock clock(no_poll);
+  return smallest_cover(chart, {&clock}).columns.size();
+}
+
+/// The two functions side by side, each with inputs and outputs of its own.
+LogicFunction beside(const LogicFunction& a, const LogicFunction& b) {
+  LogicFunction both(a.inputs() + b.inputs(), a.outputs() + b.outputs());
+  both.rest = a.rest;
+  for (const LogicFunction* own : {&a, &b}) {
+    both.inverted.insert(both.inverted.end(), own->inverted.begin(), own->inverted.end());
+    for (const auto list : {&LogicFunction::on, &LogicFunction::off, &LogicFunction::dont_care}) {
+      for (std::size_t k = 0; k < (own->*list).size(); ++k) {
+        std::string inputs(both.inputs(), '-'), outputs(both.outputs(), '0');
+        inputs.replace(own == &a ? 0 : a.inputs(), own->inputs(), (own->*list).input_text(k));
+        outputs.replace(own == &a ? 0 : a.outputs(), own->outputs(), (own->*list).output_text(k));
+        (both.*list).add(inputs, outputs);
+      }
+    }
+  }
+  return both;
+}
+
+TEST(IndependentOutputs, AgreeWithBruteForce) {
+  std::mt19937 random(4);
+  for (int round = 0; round < 60; ++round) {
+    SCOPED_TRACE(round);
+    const auto next = [&] { return random_function(random, 3, 1 + static_cast<int>(random() % 2), 1 + round % 5); };
+    const LogicFunction first = next();
+    const LogicFunction function = beside(beside(first, next()), next());
+    const BruteForce truth(function);
+    const Minimized result = minimize(function, {.time_limit = no_limit});
+    ASSERT_EQ(spelt(*result.primes), truth.primes);
+    EXPECT_EQ(spelt(*result.essential), truth.essential);
+    EXPECT_TRUE(covers(result.cover, function));
+    EXPECT_TRUE(result.proved());
+    EXPECT_EQ(result.cover.size(), smallest_cover_of(truth.rows(), truth.primes.size()));
+  }
+}
+
+TEST(IndependentOutputs, AreProvedWithoutTheProductsOfTheirPrimes) {
+  constexpr int gates = 40;
+  LogicFunction function(2 * gates, gates);
+  for (int k = 0; k < gates; ++k) {
+    for (const char* pair : {"01", "10"}) {
+      function.on.add(std::string(2 * gates, '-').replace(2 * k, 2, pair), std::string(gates, '0').replace(k, 1, "1"));
+    }
+  }
+  const Minimized result = minimize(function, {.time_limit = no_limit});
+  EXPECT_EQ(spelt(result.cover), spelt(function.on));
+  EXPECT_EQ(spelt(*result.essential), spelt(function.on));
+  EXPECT_TRUE(result.proved());
+  EXPECT_FALSE(result.primes);
+}
+
+/// Terms that each have this many literals and one output.
+LogicFunction scattered_terms(int inputs, int outputs, int terms, int literals) {
+  std::mt19937 random(5);
+  LogicFunction function(inputs, outputs);
+  for (int k = 0; k < terms; ++k) {
+    std::string text = random_text(random, literals, "01") + std::string(inputs - literals, '-');
+    std::ranges::shuffle(text, random);
+    function.on.add(text, std::string(outputs, '0').replace(k % outputs, 1, "1"));
+  }
+  return function;
+}
+
+TEST(WideFunctions, TermsThatAreFarApartAreTheirOwnPrimes) {
+  const LogicFunction function = scattered_terms(500, 3, 200, 200);
+  EXPECT_EQ(spelt(primes(function)), spelt(function.on));
+}
+
+TEST(WideFunctions, GivenTermsAreProvedAheadOfCountlessPrimes) {
+  const LogicFunction function = scattered_terms(200, 10, 80, 4);
+  const Minimized result = minimize(function, {.time_limit = no_limit});
+  EXPECT_EQ(spelt(result.cover), spelt(function.on));
+  EXPECT_TRUE(result.proved());
+  EXPECT_FALSE(result.primes);
 }
 
 TEST(WideFunctions, NeedNoTruthTable) {

@@ -7,6 +7,7 @@
 #include "logic/branch_and_bound.hpp"
 #include "logic/brute_force.hpp"
 #include "logic/cover.hpp"
+#include "logic/primes.hpp"
 #include "logic/reshape.hpp"
 #include "logic/truth_table.hpp"
 #include "support/errors.hpp"
@@ -90,6 +91,17 @@ TEST_F(LogicSteps, ThreadsDoNotChangeTheCover) {
   EXPECT_EQ(alone.columns, together.columns);
 }
 
+TEST_F(LogicSteps, ConsensusFindsEveryPrime) {
+  for (int round = 0; round < 120; ++round) {
+    LogicFunction function =
+        random_function(random, 1 + round % 6, round % 20 == 0 ? 70 : 1 + round % 5, 1 + round % 17);
+    function.rest = Truth::off;
+    function.inverted.clear();
+    EXPECT_EQ(spelt(*consensus_primes(function, 1 << 30, never)), BruteForce(function).primes);
+  }
+  EXPECT_FALSE(consensus_primes(half_full(8), 100, never));
+}
+
 TEST_F(LogicSteps, ReshapingKeepsTheCoverRightAndItsBoundTrue) {
   std::size_t found = 0, fewest = 0;
   for (int round = 0; round < 60; ++round) {
@@ -97,7 +109,7 @@ TEST_F(LogicSteps, ReshapingKeepsTheCoverRightAndItsBoundTrue) {
     const Specification specification(function);
     Cubes cover = first_cover(specification, never);
     ASSERT_TRUE(covers(cover, function));
-    const std::size_t bound = improve(specification, cover, never);
+    const std::size_t bound = improve(specification, cover, 2000, never);
     make_sparse(specification, cover, false, never);
     ASSERT_TRUE(covers(cover, function));
     const std::size_t exact = minimize(function).cover.size();
