@@ -12,9 +12,9 @@ from pyeda.boolalg.minimization import CONFIG
 
 
 def timed(call):
-    """The result and the milliseconds, as the best of three if that is quick."""
+    """The result and the milliseconds, as the best of three calls or of 5 ms of them, if the call is quick."""
     times = []
-    while len(times) < 3 and sum(times) < 300:
+    while (len(times) < 3 or sum(times) < 5) and sum(times) < 300:
         start = time.perf_counter()
         result = call()
         times.append(1000 * (time.perf_counter() - start))
@@ -60,10 +60,10 @@ def main():
         terms, peer = len(result.cover), ("", "")
         if not any(function.inverted) and function.rest is not True:  # PyEDA takes neither
             cover, peer_ms = timed(espresso_call(function))
-            peer = len(cover), f"{peer_ms:.2f}"
+            peer = len(cover), f"{peer_ms:.3f}"
             ratios += [peer_ms / ms] * result.proved
         minimum, most = listed_counts(path)
-        print(line.format(path.name, terms, result.lower_bound, f"{ms:.2f}", *peer, minimum, most), flush=True)
+        print(line.format(path.name, terms, result.lower_bound, f"{ms:.3f}", *peer, minimum, most), flush=True)
         if (minimum and not (result.proved and terms == int(minimum))) or (most and terms > int(most)):
             misses.append(path.name)
     if ratios:

@@ -80,7 +80,8 @@ Minimized minimize_part(const Specification& specification, const MinimizeOption
   Minimized result;
   if (options.method == PrimeMethod::automatic && is_wide(function) && is_short_list(specification)) {
     // If the primes are not soon found, the given terms may turn out to be all that is needed.
-    result.primes = find_primes(function, options, {.words = 1 << 22, .nodes = 1 << 18}, by(0.4));
+    const PrimeLimits soon{.words = 1 << 22, .nodes = std::clamp<std::size_t>(plain_nodes(function), 1 << 18, 1 << 23)};
+    result.primes = find_primes(function, options, soon, by(0.4));
     if (!result.primes) {
       result.cover = first_cover(specification, deadline);
       result.lower_bound = improve(specification, result.cover, 2, by(0.1));
@@ -104,7 +105,7 @@ Minimized minimize_part(const Specification& specification, const MinimizeOption
   return result;
 }
 
-std::vector<Part> parts_worth_having(const Specification& specification, Deadline deadline) {
+std::vector<Subfunction> parts_worth_having(const Specification& specification, Deadline deadline) {
   // Few inputs cannot make many primes.
   if (specification.layout().inputs <= 8 || specification.layout().outputs == 1) return {};
   try {
@@ -115,7 +116,7 @@ std::vector<Part> parts_worth_having(const Specification& specification, Deadlin
 }
 
 Minimized minimize_by_parts(const Specification& specification, const MinimizeOptions& options, Deadline deadline) {
-  const std::vector<Part> parts = parts_worth_having(specification, {deadline.clock, 0.1 * deadline.seconds});
+  const std::vector<Subfunction> parts = parts_worth_having(specification, {deadline.clock, 0.1 * deadline.seconds});
   if (parts.empty()) return minimize_part(specification, options, deadline, 1);
 
   // Small parts go first, and leave to the others the time that they do not use.

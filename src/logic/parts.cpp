@@ -97,7 +97,7 @@ std::vector<std::vector<int>> outputs_by_part(const Specification& specification
 }
 
 /// The part's terms as terms of the whole.
-Cubes lifted(const Layout& whole, const Part& part, const Cubes& terms) {
+Cubes lifted(const Layout& whole, const Subfunction& part, const Cubes& terms) {
   const Layout layout(terms);
   Cubes wide(whole.inputs, whole.outputs);
   for (std::size_t k = 0; k < terms.size(); ++k) {
@@ -120,7 +120,7 @@ void extend(const Layout& layout, const Word* terms, std::size_t count, const Wo
 
 /// A prime of the whole takes one prime or none from each part. `idle` is what the last part gives for none: the
 /// outputs that may be 1 everywhere, if it has any.
-Cubes all_products(const Layout& whole, const std::vector<Part>& parts, const std::vector<Minimized>& results,
+Cubes all_products(const Layout& whole, const std::vector<Subfunction>& parts, const std::vector<Minimized>& results,
                    const Word* idle) {
   Cubes products = lifted(whole, parts.back(), *results.back().primes);
   const std::size_t blank = products.size();
@@ -142,11 +142,11 @@ Cubes all_products(const Layout& whole, const std::vector<Part>& parts, const st
 
 }  // namespace
 
-std::vector<Part> parts_of(const Specification& specification, Deadline deadline) {
+std::vector<Subfunction> parts_of(const Specification& specification, Deadline deadline) {
   const Layout& whole = specification.layout();
   const LogicFunction& function = specification.function();
   Groups groups(whole);
-  std::vector<Part> parts;
+  std::vector<Subfunction> parts;
   std::vector<int> part_of(whole.outputs), bit_in_part(whole.output_bit(whole.outputs));
   for (const std::vector<int>& outputs : outputs_by_part(specification, groups, deadline)) {
     std::vector<int> bits;
@@ -167,7 +167,7 @@ std::vector<Part> parts_of(const Specification& specification, Deadline deadline
 
   std::vector<Layout> layouts;
   layouts.reserve(parts.size());
-  for (const Part& part : parts) layouts.emplace_back(part.function.on);
+  for (const Subfunction& part : parts) layouts.emplace_back(part.function.on);
   for (const auto list : {&LogicFunction::on, &LogicFunction::off, &LogicFunction::dont_care}) {
     for (std::size_t k = 0; k < (function.*list).size(); ++k) {
       const Word* wide = (function.*list)[k];
@@ -186,7 +186,7 @@ std::vector<Part> parts_of(const Specification& specification, Deadline deadline
   return parts;
 }
 
-Minimized joined(const Layout& whole, const std::vector<Part>& parts, const std::vector<Minimized>& results,
+Minimized joined(const Layout& whole, const std::vector<Subfunction>& parts, const std::vector<Minimized>& results,
                  std::size_t most_words, Deadline deadline) {
   const auto append = [&](Cubes& to, std::size_t part, const Cubes& terms) {
     const Cubes wide = lifted(whole, parts[part], terms);

@@ -49,14 +49,15 @@ std::optional<Cubes> from_table(const LogicFunction& function, const MinimizeOpt
 }
 
 std::optional<Cubes> from_terms(const LogicFunction& function, PrimeLimits limits, Deadline deadline) {
-  // Consensus takes the square of the number of terms at least, where the diagrams may take no more than that number.
-  const auto terms = static_cast<std::int64_t>(term_count(function));
-  const bool is_sparse = function.inputs() > 12 && suits_consensus(function);
-  std::optional<Cubes> found;
-  if (is_sparse && terms <= 2048) found = consensus_primes(function, 128 * terms * terms, deadline);
-  if (!found) found = diagram_primes(function, limits, deadline);
-  if (!found && is_sparse) found = consensus_primes(function, 64 * static_cast<std::int64_t>(limits.nodes), deadline);
-  return found;
+  if (function.inputs() > 12 && suits_consensus(function)) {
+    // Consensus compares all pairs of terms, so a long list first goes to the diagrams for as long as they stay small.
+    const auto terms = static_cast<std::int64_t>(term_count(function));
+    const PrimeLimits small{limits.words, std::min(limits.nodes, plain_nodes(function))};
+    std::optional<Cubes> found = terms > 2048 ? diagram_primes(function, small, deadline) : std::nullopt;
+    if (!found) found = consensus_primes(function, 128 * std::min<std::int64_t>(terms * terms, 1 << 26), deadline);
+    if (found) return found;
+  }
+  return diagram_primes(function, limits, deadline);
 }
 
 std::optional<Cubes> by_best_method(const LogicFunction& function, const MinimizeOptions& options, PrimeLimits limits,
@@ -83,6 +84,10 @@ std::optional<Cubes> by_best_method(const LogicFunction& function, const Minimiz
 }
 
 }  // namespace
+
+std::size_t plain_nodes(const LogicFunction& function) {
+  return 6 * (function.on.literals() + function.off.literals() + function.dont_care.literals());
+}
 
 bool is_wide(const LogicFunction& function) {
   return function.inputs() > most_table_inputs || table_words(function) >= 0x1p31;

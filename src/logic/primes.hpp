@@ -10,6 +10,9 @@ namespace roost::detail::logic {
 /// Whether the primes come from the terms alone, at a cost that cannot be foreseen.
 bool is_wide(const LogicFunction& function);
 
+/// The nodes that decision diagrams may need even if no two terms combine.
+std::size_t plain_nodes(const LogicFunction& function);
+
 struct PrimeLimits {
   std::size_t words;            ///< of the list
   std::size_t nodes = 1 << 23;  ///< of the decision diagrams
