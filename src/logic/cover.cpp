@@ -57,8 +57,7 @@ Cover smallest_cover(const Chart& chart, Deadline deadline) {
   {
     Reduction reduction(chart);
     reduction.review_all();
-    const double now = deadline.clock->seconds();
-    reduction.follow_up({deadline.clock, std::min(deadline.seconds, (3 * now + deadline.seconds) / 4)});
+    reduction.follow_up(deadline.share(0.25, deadline.clock->seconds()));
     cover = {reduction.taken(), reduction.taken().size()};
     for (Chart& rest : reduction.rest(true)) open.push_back(&pieces.emplace_back(std::move(rest)));
   }

@@ -52,6 +52,10 @@ struct Deadline {
   double seconds = std::numeric_limits<double>::infinity();
 
   [[nodiscard]] bool passed() const { return clock->seconds() >= seconds; }
+  /// The moment by which this part of the time from `start` on has gone.
+  [[nodiscard]] Deadline share(double part, double start) const {
+    return {clock, start >= seconds ? seconds : start + part * (seconds - start)};
+  }
   void check() const {
     if (!passed()) return;
     clock->rethrow();

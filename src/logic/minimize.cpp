@@ -17,6 +17,8 @@ namespace {
 
 using namespace detail::logic;
 
+constexpr double primes_share = 0.4;
+
 Cubes picked(const Cubes& cubes, const std::vector<int>& indices) {
   Cubes some(cubes.inputs(), cubes.outputs());
   some.resize(indices.size());
@@ -69,37 +71,42 @@ bool is_short_list(const Specification& specification) {
   return term_count(specification.function()) <= 2048;
 }
 
+/// If the primes are not soon found, the given terms may turn out to be all that is needed. Gives primes or a cover.
+Minimized quick_try(const Specification& specification, const MinimizeOptions& options, Deadline for_primes,
+                    Deadline for_cover) {
+  const LogicFunction& function = specification.function();
+  const PrimeLimits soon{.words = 1 << 22, .nodes = std::clamp<std::size_t>(plain_nodes(function), 1 << 18, 1 << 23)};
+  Minimized result{.primes = find_primes(function, options, soon, for_primes)};
+  if (result.primes) return result;
+  result.cover = first_cover(specification, for_cover);
+  result.lower_bound = improve(specification, result.cover, 2, for_cover);
+  return result;
+}
+
 /// Takes this share of the time that is left. Throws OutOfTime if all of it goes by without any cover.
 Minimized minimize_part(const Specification& specification, const MinimizeOptions& options, Deadline deadline,
                         double share) {
   const LogicFunction& function = specification.function();
-  const double start = std::min(deadline.clock->seconds(), deadline.seconds);
-  const auto by = [&](double step) {
-    return Deadline{deadline.clock, (1 - step * share) * start + step * share * deadline.seconds};
-  };
+  const double start = deadline.clock->seconds();
+  const auto by = [&](double step) { return deadline.share(step * share, start); };
   Minimized result;
   if (options.method == PrimeMethod::automatic && is_wide(function) && is_short_list(specification)) {
-    // If the primes are not soon found, the given terms may turn out to be all that is needed.
-    const PrimeLimits soon{.words = 1 << 22, .nodes = std::clamp<std::size_t>(plain_nodes(function), 1 << 18, 1 << 23)};
-    result.primes = find_primes(function, options, soon, by(0.4));
-    if (!result.primes) {
-      result.cover = first_cover(specification, deadline);
-      result.lower_bound = improve(specification, result.cover, 2, by(0.1));
-      if (result.proved()) {
-        make_sparse(specification, result.cover, true, by(0.99));
-        return result;
-      }
+    result = quick_try(specification, options, by(primes_share), by(0.1));
+    if (!result.primes && result.proved()) {
+      make_sparse(specification, result.cover, true, by(0.99));
+      return result;
     }
   }
-  if (!result.primes) result.primes = find_primes(function, options, {.words = 1 << 26}, by(0.4));
+  if (!result.primes) result.primes = find_primes(function, options, {.words = 1 << 26}, by(primes_share));
   if (const auto chart = result.primes ? chart_of(specification, *result.primes, by(0.5)) : std::nullopt) {
     cover_by_chart(*chart, result, by(0.95));
     if (function.outputs() == 1) return result;
   } else {
+    constexpr int patience = 2000;
     result.cover = first_cover(specification, deadline);
     const auto greedy = result.primes ? greedy_cover(function, *result.primes, by(0.95)) : std::nullopt;
     if (greedy && greedy->size() < result.cover.size()) result.cover = *greedy;
-    result.lower_bound = improve(specification, result.cover, 2000, by(0.95));
+    result.lower_bound = improve(specification, result.cover, patience, by(0.95));
   }
   make_sparse(specification, result.cover, result.proved(), by(0.99));
   return result;
@@ -116,7 +123,7 @@ std::vector<Subfunction> parts_worth_having(const Specification& specification, 
 }
 
 Minimized minimize_by_parts(const Specification& specification, const MinimizeOptions& options, Deadline deadline) {
-  const std::vector<Subfunction> parts = parts_worth_having(specification, {deadline.clock, 0.1 * deadline.seconds});
+  const std::vector<Subfunction> parts = parts_worth_having(specification, deadline.share(0.1, 0));
   if (parts.empty()) return minimize_part(specification, options, deadline, 1);
 
   // Small parts go first, and leave to the others the time that they do not use.
@@ -125,9 +132,18 @@ Minimized minimize_by_parts(const Specification& specification, const MinimizeOp
   std::iota(order.begin(), order.end(), 0);
   std::ranges::stable_sort(order, {}, size);
   std::vector<Minimized> results(parts.size());
-  for (std::size_t left = parts.size(); const std::size_t part : order) {
-    const double share = 1 / static_cast<double>(left--);
-    results[part] = minimize_part(Specification(parts[part].function), options, deadline, share);
+  // A part that ran out of its share tries again if the others have left most of the time.
+  for (const bool again : {false, true}) {
+    std::vector<std::size_t> hurried;
+    for (std::size_t left = order.size(); const std::size_t part : order) {
+      const double share = 1 / static_cast<double>(left--);
+      const Deadline for_primes = deadline.share(primes_share * share, deadline.clock->seconds());
+      Minimized result = minimize_part(Specification(parts[part].function), options, deadline, share);
+      if (!result.proved() && for_primes.passed()) hurried.push_back(part);
+      if (!again || result.cover.size() <= results[part].cover.size()) results[part] = std::move(result);
+    }
+    if (deadline.clock->seconds() > deadline.seconds / 2) break;
+    order = std::move(hurried);
   }
   // The cover did not need the primes of the whole, so only a list that is soon written is made.
   constexpr std::size_t most_product_words = 1 << 20;

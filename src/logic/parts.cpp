@@ -45,12 +45,11 @@ bool can_rest(const Specification& specification, const std::vector<int>& output
     if (found != nullptr) region.assign(found, found + region.size());
     return found != nullptr;
   };
-  return std::ranges::all_of(outputs,
-                             [&](int output) {
-                               const std::optional<Terms> within = specification.zeros(output).within[0];
-                               return !within || narrow(within);
-                             }) &&
-         narrow(std::nullopt);
+  for (const int output : outputs) {
+    const std::optional<Terms> within = specification.zeros(output).within[0];
+    if (within && !narrow(within)) return false;
+  }
+  return narrow(std::nullopt);
 }
 
 /// The outputs of each part, or nothing if there is only one.
@@ -89,7 +88,6 @@ std::vector<std::vector<int>> outputs_by_part(const Specification& specification
     restless.insert(restless.end(), outputs.begin(), outputs.end());
     outputs.clear();
   }
-  std::ranges::stable_sort(parts, {}, &std::vector<int>::size);
   parts.push_back(std::move(restless));
   std::erase_if(parts, std::mem_fn(&std::vector<int>::empty));
   if (parts.size() == 1) parts.clear();

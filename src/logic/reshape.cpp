@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <numeric>
 #include <random>
+#include <ranges>
 #include <utility>
 
 namespace roost::detail::logic {
@@ -281,18 +282,18 @@ void make_sparse(const Specification& specification, Cubes& cover, bool smallest
   const Layout& layout = specification.layout();
   Reshaper reshaper(specification, cover, deadline);
   try {
-    // Only a term that has grown can make others needless.
-    bool first = true;
+    // Only a term that has grown can make others needless. The first round is as if one had grown to hold all points.
     Cubes grown(layout.inputs, layout.outputs);
-    for (Cubes earlier = grown; first || !earlier.empty(); first = false) {
+    grown.add_packed(layout.output_bits.data());
+    while (!grown.empty()) {
+      const Cubes earlier = grown;
+      grown.resize(0);
       reshaper.for_each_term([&](Word* term) {
         if (reshaper.work() > most_work) throw OutOfTime();
         const int before = layout.outputs_served(term);
         if (smallest && before == 1) return;
-        bool is_affected = first;
-        for (std::size_t k = 0; k < earlier.size() && !is_affected; ++k)
-          is_affected = layout.inputs_meet(term, earlier[k]);
-        if (!is_affected) return;
+        const auto meets = [&](std::size_t k) { return layout.inputs_meet(term, earlier[k]); };
+        if (std::ranges::none_of(std::views::iota(std::size_t{0}, earlier.size()), meets)) return;
         reshaper.shrink(term, false);
         const int after = layout.outputs_served(term);
         if (after == before || after == 0) return;
@@ -300,8 +301,6 @@ void make_sparse(const Specification& specification, Cubes& cover, bool smallest
         reshaper.raise(term, false);
         if (layout.literals(term) < literals) grown.add_packed(term);
       });
-      earlier = grown;
-      grown.resize(0);
     }
   } catch (const OutOfTime&) {  // NOLINT(bugprone-empty-catch): the cover is right after every step
   }

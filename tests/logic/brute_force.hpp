@@ -169,6 +169,18 @@ inline LogicFunction random_function(std::mt19937& random, int inputs, int outpu
   return function;
 }
 
+/// Terms that each have this many literals and one output.
+inline LogicFunction scattered_terms(int inputs, int outputs, int terms, int literals) {
+  std::mt19937 random(5);
+  LogicFunction function(inputs, outputs);
+  for (int k = 0; k < terms; ++k) {
+    std::string text = random_text(random, literals, "01") + std::string(inputs - literals, '-');
+    std::ranges::shuffle(text, random);
+    function.on.add(text, std::string(outputs, '0').replace(k % outputs, 1, "1"));
+  }
+  return function;
+}
+
 inline LogicFunction half_full(int inputs) {
   std::mt19937 random(inputs);
   std::vector<int> minterms;

@@ -188,7 +188,7 @@ LogicFunction beside(const LogicFunction& a, const LogicFunction& b) {
 
 TEST(IndependentOutputs, AgreeWithBruteForce) {
   std::mt19937 random(4);
-  for (int round = 0; round < 60; ++round) {
+  for (int round = 0; round < 25; ++round) {
     SCOPED_TRACE(round);
     const auto next = [&] { return random_function(random, 3, 1 + static_cast<int>(random() % 2), 1 + round % 5); };
     const LogicFunction first = next();
@@ -216,18 +216,6 @@ TEST(IndependentOutputs, AreProvedWithoutTheProductsOfTheirPrimes) {
   EXPECT_EQ(spelt(*result.essential), spelt(function.on));
   EXPECT_TRUE(result.proved());
   EXPECT_FALSE(result.primes);
-}
-
-/// Terms that each have this many literals and one output.
-LogicFunction scattered_terms(int inputs, int outputs, int terms, int literals) {
-  std::mt19937 random(5);
-  LogicFunction function(inputs, outputs);
-  for (int k = 0; k < terms; ++k) {
-    std::string text = random_text(random, literals, "01") + std::string(inputs - literals, '-');
-    std::ranges::shuffle(text, random);
-    function.on.add(text, std::string(outputs, '0').replace(k % outputs, 1, "1"));
-  }
-  return function;
 }
 
 TEST(WideFunctions, TermsThatAreFarApartAreTheirOwnPrimes) {

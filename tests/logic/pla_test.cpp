@@ -102,6 +102,17 @@ TEST(MinimizeCommand, SaysWhenACoverIsNotProved) {
   EXPECT_TRUE(covers(parsed(outcome.out).on, function));
 }
 
+TEST(MinimizeCommand, WaitsForTheEssentialPrimesOnlyIfAsked) {
+  const Scratch scratch;
+  const LogicFunction function = scattered_terms(44, 1, 25, 6);
+  io::write_pla(scratch.path("f.pla"), function, function.on);
+  const Args call{"minimize", scratch.path("f.pla"), "--time-limit", "inf"};
+  EXPECT_EQ(run_roost(call).err, "roost: 25 terms, proved minimal\n");
+  Args asking = call;
+  asking.insert(asking.end(), {"--show", "essential"});
+  EXPECT_EQ(spelt(parsed(run_roost(asking).out).on), spelt(function.on));
+}
+
 TEST(MinimizeCommand, RefusesBadInput) {
   EXPECT_TRUE(is_bad_input(run_roost({"minimize"}), {"PLA", "--minterms"}));
   EXPECT_TRUE(is_bad_input(run_roost({"minimize", "--minterms", "1"}), {"--inputs"}));

@@ -15,7 +15,7 @@ def test_minterms_give_primes_and_a_proved_cover(device):
     result = roost.minimize(function, device=device, method="table")
     assert (len(result.primes), len(result.essential), len(result.cover), result.proved) == (8, 5, 6, True)
     assert set(result.cover) == set(result.essential) | {"0111-"}
-    assert list(roost.primes(function, device=roost.Device(device))) == list(result.primes)
+    assert sorted(roost.primes(function, device=roost.Device(device))) == sorted(result.primes)
 
 
 def test_formulas_and_arrays_compute_the_function(rng):
