@@ -79,7 +79,8 @@ Minimized quick_try(const Specification& specification, const MinimizeOptions& o
   Minimized result{.primes = find_primes(function, options, soon, for_primes)};
   if (result.primes) return result;
   result.cover = first_cover(specification, for_cover);
-  result.lower_bound = improve(specification, result.cover, 2, for_cover);
+  const int patience = 2 + 1024 / static_cast<int>(result.cover.size() + 1);
+  result.lower_bound = improve(specification, result.cover, patience, for_cover);
   return result;
 }
 

@@ -139,8 +139,8 @@ class Reshaper {
     std::vector<Cube> points;
     for_each_term([&](const Word* term) {
       find_neighbours(term);
-      // A point that no other term has, whatever its outputs, is the likeliest to stand apart.
-      for (const bool lonely : {true, false}) {
+      // A point that no other term has, whatever its outputs, is the likeliest to stand apart, so it gets two draws.
+      for (const bool lonely : {true, true, false}) {
         for (int output = 0; output < layout_.outputs; ++output) {
           if (!layout_.serves(term, output)) continue;
           Points own = own_points(output);
