@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 
 namespace roost::detail::logic {
 
@@ -16,61 +15,6 @@ constexpr std::int64_t most_held_entries = 1 << 25;
 std::size_t whole(double bound) { return static_cast<std::size_t>(std::max(0., std::ceil(bound * (1 - 1e-9) - 1e-6))); }
 
 }  // namespace
-
-Ascent::Ascent(const Chart& chart, std::vector<double> prices)
-    : chart_(chart),
-      prices_(std::move(prices)),
-      trial_(chart.rows.count()),
-      direction_(trial_),
-      shares_(chart.columns.count()) {
-  for (int row = static_cast<int>(prices_.size()); row < chart.rows.count(); ++row) {
-    int longest = 1;
-    for (const int column : chart.rows[row]) longest = std::max(longest, chart.columns.length(column));
-    prices_.push_back(1. / longest);
-  }
-  bound_ = evaluate(prices_, 1);
-}
-
-double Ascent::cost_at(const std::vector<double>& prices, int column) const {
-  double cost = 1;
-  for (const int row : chart_.columns[column]) cost -= prices[row];
-  return cost;
-}
-
-/// Returns the bound at these prices, and blends the columns of negative cost into the shares and the direction.
-double Ascent::evaluate(const std::vector<double>& prices, double weight) {
-  double bound = std::reduce(prices.begin(), prices.end());
-  for (double& slope : direction_) slope += weight * (1 - slope);
-  for (double& share : shares_) share = share < 1e-9 ? 0 : share * (1 - weight);
-  for (int column = 0; column < chart_.columns.count(); ++column) {
-    const double cost = cost_at(prices, column);
-    if (cost >= 0) continue;
-    bound += cost;
-    shares_[column] += weight;
-    for (const int row : chart_.columns[column]) direction_[row] -= weight;
-  }
-  return bound;
-}
-
-void Ascent::step(double target) {
-  double length = 1e-9;
-  for (std::size_t row = 0; row < prices_.size(); ++row) {
-    length += prices_[row] > 0 || direction_[row] > 0 ? direction_[row] * direction_[row] : 0;
-  }
-  const double factor = stride_ * (target - bound_) / length;
-  for (std::size_t row = 0; row < prices_.size(); ++row) {
-    trial_[row] = std::clamp(prices_[row] + factor * direction_[row], 0., 1.);
-  }
-  const double bound = evaluate(trial_, std::clamp(stride_, 0.02, 0.1));
-  if (bound > bound_) {
-    bound_ = bound;
-    prices_.swap(trial_);
-    stride_ = std::min(2., stride_ * 1.1);
-    failures_ = 0;
-  } else if (++failures_ % 6 == 0) {
-    stride_ *= 0.66;
-  }
-}
 
 BranchAndBound::BranchAndBound(const Chart& chart) : current_(new Node{.chart = &chart, .bound = 1}) {
   current_->steps_left = root_steps;
@@ -149,7 +93,7 @@ void BranchAndBound::advance(std::int64_t work, std::vector<int>& best, Deadline
       continue;
     }
     Node& node = *current_;
-    if (!node.ascent) node.ascent.emplace(*node.chart, std::vector<double>());
+    if (!node.ascent) node.ascent.emplace(*node.chart, scarcest_first(*node.chart));
     node.bound = std::max(node.bound, node.taken.size() + whole(node.ascent->bound()));
     if (node.bound >= best.size()) {
       current_.reset();

@@ -97,6 +97,9 @@ class BruteForce {
     return search(chosen, 0, terms);
   }
 
+  /// For each 1 of the function, the places of its primes.
+  [[nodiscard]] const std::vector<std::vector<int>>& rows() const { return rows_; }
+
   std::multiset<std::string> primes, essential;
 
  private:
@@ -162,6 +165,18 @@ inline LogicFunction random_function(std::mt19937& random, int inputs, int outpu
       for (const int point : points) given[o][point] = value;
     }
     (value == '1' ? function.on : value == '0' ? function.off : function.dont_care).add(input_text, output_text);
+  }
+  return function;
+}
+
+/// Terms that each have this many literals and one output.
+inline LogicFunction scattered_terms(int inputs, int outputs, int terms, int literals) {
+  std::mt19937 random(5);
+  LogicFunction function(inputs, outputs);
+  for (int k = 0; k < terms; ++k) {
+    std::string text = random_text(random, literals, "01") + std::string(inputs - literals, '-');
+    std::ranges::shuffle(text, random);
+    function.on.add(text, std::string(outputs, '0').replace(k % outputs, 1, "1"));
   }
   return function;
 }
