@@ -4,9 +4,7 @@
 // and pass it to calls that repeat.
 #pragma once
 
-#include <bit>
 #include <complex>
-#include <concepts>
 #include <cstdint>
 #include <limits>
 #include <memory>
@@ -16,62 +14,9 @@
 #include <vector>
 
 #include "roost/device.hpp"
+#include "roost/numbers.hpp"
 
 namespace roost {
-
-enum class NumberType : std::uint8_t {
-  int8,
-  int16,
-  int32,
-  int64,
-  uint8,
-  uint16,
-  uint32,
-  uint64,
-  float32,
-  float64,
-  complex64,
-  complex128
-};
-/// As NumPy spells it.
-std::string_view name(NumberType type);
-
-namespace detail {
-
-template <class T, class Real>
-concept ComplexOf =
-    std::same_as<T, std::complex<Real>> ||  // or cuFFT's type:
-    (sizeof(T) == 2 * sizeof(Real) && std::same_as<decltype(T::x), Real> && std::same_as<decltype(T::y), Real>);
-
-template <class T>
-concept Number = (std::integral<T> && sizeof(T) <= 8) || std::same_as<T, float> || std::same_as<T, double> ||
-                 ComplexOf<T, float> || ComplexOf<T, double>;
-
-template <class R>
-concept NumberRange = std::ranges::contiguous_range<R> && Number<std::ranges::range_value_t<R>>;
-
-template <Number T>
-constexpr NumberType number_type() {
-  if (std::integral<T>) return static_cast<NumberType>(std::countr_zero(sizeof(T)) + (std::is_signed_v<T> ? 0 : 4));
-  if (std::floating_point<T>) return sizeof(T) == 4 ? NumberType::float32 : NumberType::float64;
-  return sizeof(T) == 8 ? NumberType::complex64 : NumberType::complex128;
-}
-
-}  // namespace detail
-
-/// A view of integers, real numbers, or complex ones (`std::complex`, `cufftComplex`) to read.
-struct Numbers {
-  const void* data = nullptr;
-  std::int64_t size = 0;
-  NumberType type = NumberType::float64;
-
-  Numbers() = default;
-  Numbers(const void* items, std::int64_t count, NumberType item_type) : data(items), size(count), type(item_type) {}
-  template <detail::NumberRange R>
-  Numbers(const R& range)
-      : Numbers(std::ranges::data(range), std::ranges::ssize(range),
-                detail::number_type<std::ranges::range_value_t<R>>()) {}
-};
 
 /// What an array is compared with: another of the same type and length, or one number. The number is never rounded to
 /// the array's type: `0.1f` is greater than `0.1`, as it is in C++.

@@ -8,7 +8,7 @@
 
 #include "roost/device.hpp"
 #include "roost/matrix.hpp"
-#include "roost/reals.hpp"
+#include "roost/numbers.hpp"
 
 namespace roost {
 
@@ -68,7 +68,7 @@ struct GrowthOptions {
   std::optional<StartGraph> start;
   double exponent = 1, offset = 0;
   /// One for each node, or none.
-  Reals fitness;
+  Numbers fitness;
   /// Whether a node's links go to distinct nodes, as successive draws. If not, they are independent draws.
   bool simple = true;
 };
@@ -89,7 +89,7 @@ struct ChungLuOptions {
 
 /// Chung and Lu's graph: each pair of nodes is an edge with probability min(1, degree[i] degree[j] / Σ degree),
 /// independently of the others.
-Graph chung_lu(Reals degrees, const ChungLuOptions& options = {}, const Device& device = Device::best());
-Graph chung_lu(Reals degrees, const ChungLuOptions& options, const std::vector<Device>& devices);
+Graph chung_lu(Numbers degrees, const ChungLuOptions& options = {}, const Device& device = Device::best());
+Graph chung_lu(Numbers degrees, const ChungLuOptions& options, const std::vector<Device>& devices);
 
 }  // namespace roost

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "roost/device.hpp"
-#include "roost/reals.hpp"
+#include "roost/numbers.hpp"
 
 namespace roost {
 
@@ -40,15 +40,15 @@ struct SamplerOptions {
 
 /// A copy of some weights that stays on a device. Item i is drawn with probability weight[i] / total.
 ///
-/// Weights are finite and not negative, and are kept as `double`. The k-th draw of a sampler depends on the seed, k and
+/// Weights are real, finite and not negative, and are kept as `double`. The k-th draw of a sampler depends on the seed, k and
 /// the weights at that time, and on nothing else: not on the devices, the sizes of the calls, or earlier weights.
 ///
 /// A call that throws changes nothing. Copies are handles to the same sampler.
 class Sampler {
  public:
-  explicit Sampler(Reals weights, const SamplerOptions& options = {}, const Device& device = Device::best());
+  explicit Sampler(Numbers weights, const SamplerOptions& options = {}, const Device& device = Device::best());
   /// Each device keeps all the weights, and makes a share of each call's draws with replacement.
-  Sampler(Reals weights, const SamplerOptions& options, const std::vector<Device>& devices);
+  Sampler(Numbers weights, const SamplerOptions& options, const std::vector<Device>& devices);
 
   [[nodiscard]] std::int64_t size() const;
   /// The sum of the weights; infinite if it passes the largest `double`.
@@ -65,11 +65,11 @@ class Sampler {
   [[nodiscard]] std::vector<int> draw_distinct(std::int64_t count);
 
   /// Of an item that is named twice, the last weight counts.
-  void set(Indices items, Reals weights);
+  void set(Indices items, Numbers weights);
   /// Amounts for one item are added in their order. They may be negative, but the result may not.
-  void add(Indices items, Reals amounts);
+  void add(Indices items, Numbers amounts);
   /// New items, numbered from size() on.
-  void append(Reals weights);
+  void append(Numbers weights);
 
   void weights(Output whole) const;
   [[nodiscard]] std::vector<double> weights() const;

@@ -1,6 +1,6 @@
 // For each query, the interval of a sorted array that holds it.
 //
-// n keys cut the line into n + 1 intervals, numbered from 0. Keys must not fall or be NaN, and may repeat. A NaN query
+// n keys cut the line into n + 1 intervals, numbered from 0. Keys are real, must not fall or be NaN, and may repeat. A NaN query
 // comes after every key. Keys and queries of different types are compared in a 64-bit type, and a value that does not
 // fit in it exactly is an InputError.
 #pragma once
@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "roost/device.hpp"
-#include "roost/reals.hpp"
+#include "roost/numbers.hpp"
 
 namespace roost {
 
@@ -25,9 +25,9 @@ struct SearchOptions {
 };
 
 /// Writes the interval of each query to `out`. It builds an index if there are enough queries to pay for one.
-void search(Reals keys, Reals queries, IndexOutput out, const SearchOptions& options = {},
+void search(Numbers keys, Numbers queries, IndexOutput out, const SearchOptions& options = {},
             const Device& device = Device::best());
-[[nodiscard]] std::vector<int> search(Reals keys, Reals queries, const SearchOptions& options = {},
+[[nodiscard]] std::vector<int> search(Numbers keys, Numbers queries, const SearchOptions& options = {},
                                       const Device& device = Device::best());
 
 /// An index in the device's memory, to pass by value to the kernels that call `interval_of` from search.cuh.
@@ -51,31 +51,33 @@ struct SearchView {
 
 namespace detail {
 class SearchCore;
-}
+template <class T>
+concept SearchKey = IndexType<T> || ValueType<T>;
+}  // namespace detail
 
 /// A copy of sorted keys that stays on a device, with a table that leads a query to the few keys near it.
 /// Copies are handles to the same data.
 class SearchIndex {
  public:
-  explicit SearchIndex(Reals keys, const Device& device = Device::best());
+  explicit SearchIndex(Numbers keys, const Device& device = Device::best());
 
   [[nodiscard]] const Device& device() const { return device_; }
-  /// In the device's memory.
-  [[nodiscard]] Reals keys() const;
+  /// In the device's memory. Integers of 8 or 16 bits have become int64.
+  [[nodiscard]] Numbers keys() const;
 
-  void search(Reals queries, IndexOutput out, Side side = Side::left) const;
-  [[nodiscard]] std::vector<int> search(Reals queries, Side side = Side::left) const;
+  void search(Numbers queries, IndexOutput out, Side side = Side::left) const;
+  [[nodiscard]] std::vector<int> search(Numbers queries, Side side = Side::left) const;
 
   /// Valid while the index lives. T must be the type of the keys.
-  template <detail::Real T>
+  template <detail::SearchKey T>
   [[nodiscard]] SearchView<T> view() const {
     SearchView<T> view;
-    copy_view(detail::real_type<T>(), &view);
+    copy_view(detail::number_type<T>(), &view);
     return view;
   }
 
  private:
-  void copy_view(RealType type, void* view) const;
+  void copy_view(NumberType type, void* view) const;
 
   Device device_;
   std::shared_ptr<const detail::SearchCore> core_;

@@ -31,12 +31,6 @@ Buffer<std::uint8_t> bits_where(const Numbers& a, Relation relation, const Opera
 
 }  // namespace
 
-std::string_view name(NumberType type) {
-  return std::array{"int8",   "int16",  "int32",   "int64",   "uint8",     "uint16",
-                    "uint32", "uint64", "float32", "float64", "complex64", "complex128"}
-      .at(static_cast<std::size_t>(type));
-}
-
 std::string_view name(Relation relation) {
   return std::array{">", ">=", "<", "<=", "==", "!="}.at(static_cast<std::size_t>(relation));
 }

@@ -104,11 +104,22 @@ Against<Answers, Complex<double>> against(Answers answers, const Operand& b, Com
   return {answers, {static_cast<double>(b.scalar.real()), static_cast<double>(b.scalar.imag())}};
 }
 
+template <class T>
+T for_kernels(T item) {
+  return item;
+}
+template <class T>
+Complex<T> for_kernels(std::complex<T> item) {
+  return {item.real(), item.imag()};
+}
+
 }  // namespace
 
 void relate(Context& context, const Numbers& a, Relation relation, const Operand& b, const MarkSink& sink) {
   const int n = static_cast<int>(a.size);
-  with_type(a.type, [&]<class T>(T item) {
+  with_type(a.type, [&](auto given) {
+    const auto item = for_kernels(given);
+    using T = std::remove_const_t<decltype(item)>;
     const auto* left = static_cast<const T*>(a.data);
     if (b.is_scalar) {
       const auto near = against(answers_of(relation), b, item);

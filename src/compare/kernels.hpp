@@ -1,9 +1,7 @@
 // What each back end does for a comparison. All arrays are where its kernels can use them.
 #pragma once
 
-#include <array>
 #include <memory>
-#include <type_traits>
 #include <vector>
 
 #include "compare/complex.hpp"
@@ -12,23 +10,6 @@
 #include "runtime/marks.hpp"
 
 namespace roost::detail {
-
-/// f(T{}), with the type that this stands for.
-template <class F>
-void with_type(NumberType type, const F& f) {
-  const auto pick = [&](auto... items) {
-    int index = 0;
-    ((index++ == static_cast<int>(type) ? f(items) : void()), ...);
-  };
-  pick(std::int8_t{}, std::int16_t{}, std::int32_t{}, std::int64_t{}, std::uint8_t{}, std::uint16_t{}, std::uint32_t{},
-       std::uint64_t{}, float{}, double{}, Complex<float>{}, Complex<double>{});
-}
-
-inline int item_bytes(NumberType type) {
-  return std::array{1, 2, 4, 8, 1, 2, 4, 8, 4, 8, 8, 16}.at(static_cast<std::size_t>(type));
-}
-inline bool is_complex(NumberType type) { return type >= NumberType::complex64; }
-inline bool is_single(NumberType type) { return type == NumberType::float32 || type == NumberType::complex64; }
 
 template <class T>
 Stronger<T> stronger(const Threshold& threshold) {

@@ -7,7 +7,7 @@ else()
 endif()
 target_include_directories(roost SYSTEM PRIVATE $<TARGET_PROPERTY:roost_random123,INTERFACE_INCLUDE_DIRECTORIES>)
 
-roost_sources(HOST graph.cpp growth.cpp reals.cpp sampler.cpp search.cpp serial_growth.cpp
+roost_sources(HOST arguments.cpp graph.cpp growth.cpp sampler.cpp search.cpp serial_growth.cpp
               BACKEND attachment.cpp chung_lu.cpp draw_table.cpp draws.cpp edges.cpp search_index.cpp sum_tree.cpp
                       tree_draws.cpp)
 

@@ -121,7 +121,7 @@ struct Pieces {
 
 }  // namespace
 
-Edges chung_lu_part(Context& context, Reals degrees, std::uint64_t seed, int part, int parts) {
+Edges chung_lu_part(Context& context, Numbers degrees, std::uint64_t seed, int part, int parts) {
   // The tree checks the degrees, and sums them in the same order on every back end.
   const SumTree tree(context, degrees, "degrees");
   const double sum = tree.total();

@@ -8,7 +8,7 @@
 #include "roost/error.hpp"
 #include "roost/several.hpp"
 #include "runtime/buffer.hpp"
-#include "sample/reals.hpp"
+#include "sample/arguments.hpp"
 
 namespace roost::detail {
 
@@ -54,11 +54,11 @@ class DeviceList {
   }
 
   /// The array where every device can read it, which may be in `storage`.
-  Reals readable(Reals numbers, std::vector<std::int64_t>& storage) const {
-    if (!needs_courier(numbers.data())) return numbers;
+  Numbers readable(Numbers numbers, std::vector<std::int64_t>& storage) const {
+    if (!needs_courier(numbers.data)) return numbers;
     storage.resize(numbers.bytes() / sizeof(std::int64_t) + 1);
-    carry(storage.data(), numbers.data(), numbers.bytes());
-    return reals_at(numbers.type(), storage.data(), numbers.size());
+    carry(storage.data(), numbers.data, numbers.bytes());
+    return {storage.data(), numbers.size, numbers.type};
   }
   /// write(to), where `to` is `out` or stands in for it, in memory that every device can write to.
   void write_to(IndexOutput out, const std::function<void(IndexOutput)>& write) const {

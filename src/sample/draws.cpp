@@ -10,14 +10,14 @@ namespace {
 
 class Draws final : public SamplerCore {
  public:
-  Draws(Context& context, Reals weights) : context_(context), tree_(context, weights, "weights") {}
+  Draws(Context& context, Numbers weights) : context_(context), tree_(context, weights, "weights") {}
 
-  [[nodiscard]] Reals weights() const override { return std::span(tree_.levels().leaf, tree_.size()); }
+  [[nodiscard]] Numbers weights() const override { return std::span(tree_.levels().leaf, tree_.size()); }
   void copy_weights(Output whole) const override { deliver(context_, tree_.levels().leaf, tree_.size(), whole); }
   [[nodiscard]] double total() const override { return tree_.total(); }
   [[nodiscard]] TreeView view() const override { return tree_.view(); }
 
-  void change(WeightChange how, Indices items, Reals numbers) override {
+  void change(WeightChange how, Indices items, Numbers numbers) override {
     table_.reset();
     draws_without_table_ = 0;
     if (how == WeightChange::set) tree_.set(items, numbers);
@@ -68,7 +68,7 @@ class Draws final : public SamplerCore {
 
 }  // namespace
 
-std::unique_ptr<SamplerCore> make_sampler(Context& context, Reals weights) {
+std::unique_ptr<SamplerCore> make_sampler(Context& context, Numbers weights) {
   return std::make_unique<Draws>(context, weights);
 }
 

@@ -34,7 +34,7 @@ std::vector<int> grow_serially(const Growth& growth);
 struct GraphKernels {
   /// `count` edges from `first` on. Without the `targets` of all edges, the rule must be one that runs in parallel.
   Edges (*attach)(Context& context, const Growth& growth, const std::vector<int>& targets, int first, int count);
-  Edges (*chung_lu)(Context& context, Reals degrees, std::uint64_t seed, int part, int parts);
+  Edges (*chung_lu)(Context& context, Numbers degrees, std::uint64_t seed, int part, int parts);
   /// From the device's memory to any.
   void (*copy_indices)(Context& context, const int* from, IndexOutput out);
   Buffer<int> (*degrees)(Context& context, int nodes, const int* source, const int* target, int count);

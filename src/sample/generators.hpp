@@ -7,6 +7,6 @@
 namespace roost::detail::ROOST_BACKEND {
 
 Edges attach(Context& context, const Growth& growth, const std::vector<int>& targets, int first, int count);
-Edges chung_lu_part(Context& context, Reals degrees, std::uint64_t seed, int part, int parts);
+Edges chung_lu_part(Context& context, Numbers degrees, std::uint64_t seed, int part, int parts);
 
 }  // namespace roost::detail::ROOST_BACKEND

@@ -100,14 +100,14 @@ Matrix Graph::laplacian() const {
   return kernels_of(context).laplacian(core_->devices[0], core_->nodes, all);
 }
 
-Graph chung_lu(Reals degrees, const ChungLuOptions& options, const Device& device) {
+Graph chung_lu(Numbers degrees, const ChungLuOptions& options, const Device& device) {
   return chung_lu(degrees, options, std::vector{device});
 }
 
-Graph chung_lu(Reals degrees, const ChungLuOptions& options, const std::vector<Device>& devices) {
+Graph chung_lu(Numbers degrees, const ChungLuOptions& options, const std::vector<Device>& devices) {
   const auto core = std::make_shared<GraphCore>(devices);
   core->seed = detail::seed_or_random(options.seed);
-  core->nodes = detail::checked_count(degrees.size(), "nodes");
+  core->nodes = detail::checked_count(degrees.size, "nodes");
   std::vector<std::int64_t> storage;
   degrees = core->devices.readable(degrees, storage);
   core->devices.share(0, [&](int k, std::int64_t, std::int64_t) {

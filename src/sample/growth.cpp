@@ -35,7 +35,7 @@ void start_complete(Growth& growth) {
 }
 
 std::vector<int> nodes_of(Context& context, const char* array, Indices indices, int nodes) {
-  const std::vector<double> given = detail::doubles_of(context, detail::as_reals(indices));
+  const std::vector<double> given = detail::doubles_of(context, detail::as_numbers(indices));
   const auto bad = std::ranges::find_if(given, [&](double node) { return node < 0 || node >= nodes; });
   if (bad == given.end()) return {given.begin(), given.end()};
   throw InputError(text("the starting graph's ", array, "[", bad - given.begin(), "] is ", std::llround(*bad),
@@ -82,8 +82,9 @@ Growth checked_growth(Context& context, std::int64_t nodes, std::int64_t links, 
                 .simple = options.simple};
   const detail::Call call(context);
   options.start ? start_from(context, *options.start, growth) : start_complete(growth);
-  if (options.fitness.size() == 0) return growth;
-  detail::require_length("fitness", options.fitness.size(), nodes, "nodes");
+  if (options.fitness.size == 0) return growth;
+  detail::require_length("fitness", options.fitness.size, nodes, "nodes");
+  detail::require_real(options.fitness, "fitness");
   growth.fitness = detail::doubles_of(context, options.fitness);
   for (int node = 0; node < growth.nodes; ++node) {
     const double fitness = growth.fitness[node];

@@ -3,39 +3,48 @@
 
 #include "runtime/caller_arrays.hpp"
 #include "runtime/chains.hpp"
-#include "sample/reals.hpp"
+#include "sample/arguments.hpp"
 
 namespace roost::detail::ROOST_BACKEND {
 
-/// Reads numbers of any type as `double`.
+/// Reads real numbers of any type as `double`.
 struct RealReader {
   const void* data = nullptr;
-  RealType type = RealType::float64;
+  NumberType type = NumberType::float64;
 
   /// f(items), with a pointer of their own type.
   template <class F>
   ROOST_KERNEL auto typed(F f) const {
-    if (type == RealType::float64) return f(static_cast<const double*>(data));
-    if (type == RealType::float32) return f(static_cast<const float*>(data));
-    if (type == RealType::int64) return f(static_cast<const std::int64_t*>(data));
-    if (type == RealType::int32) return f(static_cast<const std::int32_t*>(data));
-    if (type == RealType::uint64) return f(static_cast<const std::uint64_t*>(data));
-    return f(static_cast<const std::uint32_t*>(data));
+    if (type == NumberType::float64) return f(static_cast<const double*>(data));
+    if (type == NumberType::float32) return f(static_cast<const float*>(data));
+    if (type == NumberType::int64) return f(static_cast<const std::int64_t*>(data));
+    if (type == NumberType::int32) return f(static_cast<const std::int32_t*>(data));
+    if (type == NumberType::uint64) return f(static_cast<const std::uint64_t*>(data));
+    if (type == NumberType::uint32) return f(static_cast<const std::uint32_t*>(data));
+    if (type == NumberType::int16) return f(static_cast<const std::int16_t*>(data));
+    if (type == NumberType::uint16) return f(static_cast<const std::uint16_t*>(data));
+    if (type == NumberType::int8) return f(static_cast<const std::int8_t*>(data));
+    return f(static_cast<const std::uint8_t*>(data));
   }
   ROOST_KERNEL double operator[](int k) const {
     return typed([&](const auto* item) { return static_cast<double>(item[k]); });
   }
 };
 
-/// As `Resident`, for numbers.
+/// As `Resident`, for real numbers. `array` is what an error calls them.
 class ResidentReals {
  public:
-  ResidentReals(Context& context, Reals numbers) : bytes_(context, numbers), type_(numbers.type()) {}
-  [[nodiscard]] RealReader reader() const { return {bytes_.reader().data, type_}; }
+  ResidentReals(Context& context, Numbers numbers, const char* array) : reader_{numbers.data, numbers.type} {
+    require_real(numbers, array);
+    if (numbers.size == 0 || context.is_resident(numbers.data)) return;
+    copy_ = copy_of(context, static_cast<const char*>(numbers.data), numbers.bytes());
+    reader_.data = copy_.data();
+  }
+  [[nodiscard]] RealReader reader() const { return reader_; }
 
  private:
-  ResidentValues bytes_;
-  RealType type_;
+  Buffer<char> copy_;
+  RealReader reader_;
 };
 
 /// Writes 4- or 8-byte integers.

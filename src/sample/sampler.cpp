@@ -18,7 +18,7 @@ std::uint64_t bits_of_draw(std::uint64_t seed, std::uint64_t draw) { return cpu:
 /// follow is dropped, and made again before it next draws.
 class Replicas {
  public:
-  Replicas(Reals weights, std::uint64_t seed, const std::vector<Device>& list)
+  Replicas(Numbers weights, std::uint64_t seed, const std::vector<Device>& list)
       : devices(list), sequence{seed}, cores_(list.size()) {
     make(0, weights);
     make_missing();
@@ -26,10 +26,10 @@ class Replicas {
 
   [[nodiscard]] SamplerCore& first() const { return *cores_[0]; }
 
-  void change(WeightChange how, Indices items, Reals numbers) {
+  void change(WeightChange how, Indices items, Numbers numbers) {
     std::vector<std::int64_t> item_storage;
     std::vector<std::int64_t> number_storage;
-    const void* at = devices.readable(as_reals(items), item_storage).data();
+    const void* at = devices.readable(as_numbers(items), item_storage).data;
     items = items.item_bytes() == 8 ? Indices(std::span(static_cast<const std::int64_t*>(at), items.size()))
                                     : Indices(std::span(static_cast<const std::int32_t*>(at), items.size()));
     numbers = devices.readable(numbers, number_storage);
@@ -69,12 +69,12 @@ class Replicas {
   void require_weight(std::int64_t draws) const {
     if (draws < 0) checked_count(draws, "draws");
     if (draws == 0 || first().total() > 0) return;
-    const std::int64_t size = first().weights().size();
+    const std::int64_t size = first().weights().size;
     throw InputError(size == 0 ? "there are no weights to draw from"
                                : text("weights[0] to weights[", size - 1, "] are all zero; one must be positive"));
   }
   void require_distinct(std::int64_t draws) const {
-    const std::int64_t size = first().weights().size();
+    const std::int64_t size = first().weights().size;
     if (draws > size) throw InputError(text(draws, " distinct draws were asked for, but there are ", size, " weights"));
   }
 
@@ -84,7 +84,7 @@ class Replicas {
   std::recursive_mutex mutex;
 
  private:
-  void make(int k, Reals weights) {
+  void make(int k, Numbers weights) {
     std::vector<std::int64_t> storage;
     if (!devices[k].is_gpu()) weights = devices.readable(weights, storage);
     Context& context = devices.context(k);
@@ -104,10 +104,10 @@ class Replicas {
 
 using Lock = std::lock_guard<std::recursive_mutex>;
 
-Sampler::Sampler(Reals weights, const SamplerOptions& options, const Device& device)
+Sampler::Sampler(Numbers weights, const SamplerOptions& options, const Device& device)
     : Sampler(weights, options, std::vector{device}) {}
 
-Sampler::Sampler(Reals weights, const SamplerOptions& options, const std::vector<Device>& devices)
+Sampler::Sampler(Numbers weights, const SamplerOptions& options, const std::vector<Device>& devices)
     : replicas_(std::make_shared<detail::Replicas>(weights, detail::seed_or_random(options.seed), devices)) {}
 
 std::uint64_t Sampler::seed() const { return replicas_->sequence.seed; }
@@ -115,7 +115,7 @@ const Device& Sampler::device() const { return replicas_->devices[0]; }
 
 std::int64_t Sampler::size() const {
   const Lock lock(replicas_->mutex);
-  return replicas_->first().weights().size();
+  return replicas_->first().weights().size;
 }
 
 double Sampler::total() const {
@@ -149,17 +149,17 @@ std::vector<int> Sampler::draw_distinct(std::int64_t count) {
   return items;
 }
 
-void Sampler::set(Indices items, Reals weights) {
+void Sampler::set(Indices items, Numbers weights) {
   const Lock lock(replicas_->mutex);
   replicas_->change(detail::WeightChange::set, items, weights);
 }
 
-void Sampler::add(Indices items, Reals amounts) {
+void Sampler::add(Indices items, Numbers amounts) {
   const Lock lock(replicas_->mutex);
   replicas_->change(detail::WeightChange::add, items, amounts);
 }
 
-void Sampler::append(Reals weights) {
+void Sampler::append(Numbers weights) {
   const Lock lock(replicas_->mutex);
   replicas_->change(detail::WeightChange::append, {}, weights);
 }
@@ -175,7 +175,7 @@ void Sampler::weights(Output whole) const {
     replicas_->first().copy_weights(staged ? Output(narrow) : whole);
   }
   if (staged)
-    devices.carry(whole.data(), narrow.empty() ? replicas_->first().weights().data() : narrow.data(), whole.bytes());
+    devices.carry(whole.data(), narrow.empty() ? replicas_->first().weights().data : narrow.data(), whole.bytes());
 }
 
 std::vector<double> Sampler::weights() const {

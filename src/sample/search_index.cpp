@@ -89,15 +89,15 @@ struct Conversion {
 
 /// The numbers as T, which is their own type or one of 64 bits. They are items `first` and on of `array`.
 template <class T>
-Buffer<T> converted(Context& context, Reals numbers, const char* array, std::int64_t first) {
-  const int n = static_cast<int>(numbers.size());
-  if (numbers.type() == real_type<T>()) return copy_of(context, static_cast<const T*>(numbers.data()), n);
+Buffer<T> converted(Context& context, Numbers numbers, const char* array, std::int64_t first) {
+  const int n = static_cast<int>(numbers.size);
+  if (numbers.type == number_type<T>()) return copy_of(context, static_cast<const T*>(numbers.data), n);
   Buffer<T> result(context, n);
   if constexpr (sizeof(T) == 8) {
-    const ResidentReals resident(context, numbers);
+    const ResidentReals resident(context, numbers, array);
     const int bad = first_where(context, n, Conversion<T>{resident.reader(), result.data()});
     if (bad >= 0) {
-      throw InputError(text(array, "[", first + bad, "] does not fit in ", name(real_type<T>()),
+      throw InputError(text(array, "[", first + bad, "] does not fit in ", name(number_type<T>()),
                             ", in which keys and queries are compared; give both the same type"));
     }
   }
@@ -136,10 +136,10 @@ int buckets_for(int keys, std::int64_t queries) {
 template <class T>
 class TypedSearch final : public SearchCore {
  public:
-  TypedSearch(Context& context, Reals keys, SearchPlan plan) : context_(context) {
-    index_.size = checked_count(keys.size(), "keys");
-    index_.key = static_cast<const T*>(keys.data());
-    if (index_.size > 0 && (plan.copies_keys || keys.type() != plan.type || !context.is_resident(keys.data()))) {
+  TypedSearch(Context& context, Numbers keys, SearchPlan plan) : context_(context) {
+    index_.size = checked_count(keys.size, "keys");
+    index_.key = static_cast<const T*>(keys.data);
+    if (index_.size > 0 && (plan.copies_keys || keys.type != plan.type || !context.is_resident(keys.data))) {
       keys_ = converted<T>(context, keys, "keys", 0);
       index_.key = keys_.data();
     }
@@ -148,21 +148,21 @@ class TypedSearch final : public SearchCore {
     if (plan.index_for > 0) build(plan.index_for);
   }
 
-  [[nodiscard]] Reals keys() const override { return std::span(index_.key, index_.size); }
+  [[nodiscard]] Numbers keys() const override { return std::span(index_.key, index_.size); }
   void copy_view(void* to) const override { std::memcpy(to, &index_, sizeof(index_)); }
 
-  void search(Reals queries, IndexOutput out, Side side) const override {
-    const RealType common = common_type(real_type<T>(), queries.type());
-    if (common != real_type<T>()) {
+  void search(Numbers queries, IndexOutput out, Side side) const override {
+    const NumberType common = common_type(number_type<T>(), queries.type);
+    if (common != number_type<T>()) {
       std::unique_ptr<SearchCore>& wider = wider_[static_cast<int>(common)];
       if (!wider) wider = make_search(context_, keys(), {.type = common, .checks_order = false});
       return wider->search(queries, out, side);
     }
     write_indices(context_, out, [&](std::int64_t first, int count, IndexWriter writer) {
-      const Reals part = slice(queries, first, count);
-      const bool in_place = part.type() == common && context_.is_resident(part.data());
+      const Numbers part = queries.slice(first, count);
+      const bool in_place = part.type == common && context_.is_resident(part.data);
       const Buffer<T> copy = in_place ? Buffer<T>() : converted<T>(context_, part, "queries", first);
-      const T* query = in_place ? static_cast<const T*>(part.data()) : copy.data();
+      const T* query = in_place ? static_cast<const T*>(part.data) : copy.data();
       look_up<4>(context_, count, Search<T>{index_, query, writer, side, steps_});
     });
   }
@@ -191,14 +191,15 @@ class TypedSearch final : public SearchCore {
   Buffer<typename SearchView<T>::Segment> segments_;
   Buffer<int> bucket_start_;
   /// By type, the indexes that wider queries have called for.
-  mutable std::array<std::unique_ptr<SearchCore>, 6> wider_;
+  mutable std::array<std::unique_ptr<SearchCore>, static_cast<int>(NumberType::float64) + 1> wider_;
 };
 
 }  // namespace
 
-std::unique_ptr<SearchCore> make_search(Context& context, Reals keys, SearchPlan plan) {
+std::unique_ptr<SearchCore> make_search(Context& context, Numbers keys, SearchPlan plan) {
   return with_type(plan.type, [&]<class T>(T) -> std::unique_ptr<SearchCore> {
-    return std::make_unique<TypedSearch<T>>(context, keys, plan);
+    if constexpr (SearchKey<T>) return std::make_unique<TypedSearch<T>>(context, keys, plan);
+    return nullptr;
   });
 }
 

@@ -135,19 +135,19 @@ Buffer<double> sums_in_order(Context& context, const double* leaf, int size, Ind
   return sums;
 }
 
-double number_at(Context& context, Reals numbers, int k) { return doubles_of(context, slice(numbers, k, 1))[0]; }
+double number_at(Context& context, Numbers numbers, int k) { return doubles_of(context, numbers.slice(k, 1))[0]; }
 
 }  // namespace
 
-SumTree::SumTree(Context& context, Reals weights, const char* array, std::int64_t capacity)
+SumTree::SumTree(Context& context, Numbers weights, const char* array, std::int64_t capacity)
     : context_(&context),
-      size_(checked_count(weights.size(), array)),
+      size_(checked_count(weights.size, array)),
       levels_(larger<std::int64_t>(capacity, size_)),
       nodes_(context, levels_.nodes()),
       fault_(context, 1) {
   levels_.leaf = nodes_.data();
   fault_.fill_bytes(0xff);
-  const ResidentReals resident(context, weights);
+  const ResidentReals resident(context, weights, array);
   const int bad = assign(resident.reader());
   if (bad >= 0) refuse_weight(array, bad, number_at(context, weights, bad));
 }
@@ -178,24 +178,24 @@ void SumTree::refuse_bad_item(IndexReader items, int k) const {
   if (is_outside(item, size_)) throw out_of_range("items", k, item, size_, "weights");
 }
 
-void SumTree::set(Indices items, Reals weights) {
-  require_length("weights", weights.size(), items.size(), "items");
+void SumTree::set(Indices items, Numbers weights) {
+  require_length("weights", weights.size, items.size(), "items");
   const int count = checked_count(items.size(), "changes");
   if (count == 0) return;
   const ResidentIndices resident_items(*context_, items);
-  const ResidentReals resident_weights(*context_, weights);
+  const ResidentReals resident_weights(*context_, weights, "weights");
   const int bad = change(resident_items.reader(), count, resident_weights.reader(), size_);
   if (bad < 0) return;
   refuse_bad_item(resident_items.reader(), bad);
   refuse_weight("weights", bad, number_at(*context_, weights, bad));
 }
 
-void SumTree::add(Indices items, Reals amounts) {
-  require_length("amounts", amounts.size(), items.size(), "items");
+void SumTree::add(Indices items, Numbers amounts) {
+  require_length("amounts", amounts.size, items.size(), "items");
   const int count = checked_count(items.size(), "changes");
   if (count == 0) return;
   const ResidentIndices resident_items(*context_, items);
-  const ResidentReals resident_amounts(*context_, amounts);
+  const ResidentReals resident_amounts(*context_, amounts, "amounts");
   const IndexReader item = resident_items.reader();
   const Buffer<double> sums = sums_in_order(*context_, levels_.leaf, size_, item, count, resident_amounts.reader());
   const int bad = change(item, count, {sums.data()}, size_);
@@ -205,14 +205,14 @@ void SumTree::add(Indices items, Reals amounts) {
                         sums.read(bad), "; it must stay finite and not negative"));
 }
 
-void SumTree::append(Reals weights) {
-  const int size = checked_count(size_ + weights.size(), "weights");
+void SumTree::append(Numbers weights) {
+  const int size = checked_count(size_ + weights.size, "weights");
   if (size == size_) return;
   if (size > levels_.capacity) {
     const std::int64_t room = smaller(max_items, larger<std::int64_t>(size, levels_.capacity * 3 / 2));
     *this = SumTree(*context_, std::span(levels_.leaf, size_), "weights", room);
   }
-  const ResidentReals resident(*context_, weights);
+  const ResidentReals resident(*context_, weights, "weights");
   const int bad = change({}, size - size_, resident.reader(), size);
   if (bad >= 0) refuse_weight("weights", bad, number_at(*context_, weights, bad));
 }

@@ -55,7 +55,7 @@ struct Bid {
 class SumTree {
  public:
   /// `array` is what an error calls the weights.
-  SumTree(Context& context, Reals weights, const char* array, std::int64_t capacity = 0);
+  SumTree(Context& context, Numbers weights, const char* array, std::int64_t capacity = 0);
 
   [[nodiscard]] int size() const { return size_; }
   [[nodiscard]] double total() const { return root_ / levels_.unit; }
@@ -63,9 +63,9 @@ class SumTree {
   [[nodiscard]] TreeView view() const { return levels_.view(root_); }
 
   /// These change nothing if they throw. `set` allocates nothing if its arrays are on the device.
-  void set(Indices items, Reals weights);
-  void add(Indices items, Reals amounts);
-  void append(Reals weights);
+  void set(Indices items, Numbers weights);
+  void add(Indices items, Numbers amounts);
+  void append(Numbers weights);
 
  private:
   /// Each returns the first change that is not valid, or -1.

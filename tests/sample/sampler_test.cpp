@@ -15,7 +15,7 @@ using Doubles = std::vector<double>;
 
 class Draws : public OnDevice {
  protected:
-  Sampler sampler(Reals weights, std::uint64_t seed = 1) { return Sampler(weights, {.seed = seed}, device()); }
+  Sampler sampler(Numbers weights, std::uint64_t seed = 1) { return Sampler(weights, {.seed = seed}, device()); }
   /// Enough draws for a sampler on this device to build its table.
   std::int64_t many() { return device().is_gpu() ? 1'200'000 : 100'000; }
 };
