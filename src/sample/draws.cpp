@@ -41,11 +41,11 @@ class Draws final : public SamplerCore {
   }
 
   std::uint64_t draw_distinct(Sequence sequence, IndexOutput out) override {
-    const int count = static_cast<int>(out.size());
-    const Distinct distinct = count > tree_.size() / 6 ? by_clocks(context_, tree_, count, sequence)
-                                                       : by_first_appearance(context_, tree_, count, sequence);
-    copy_indices(context_, distinct.items.data(), out);
-    return distinct.draws_used;
+    const Buffer<char> staged(context_, context_.is_resident(out.data()) ? 0 : out.bytes());
+    const IndexWriter writer{staged.empty() ? out.data() : staged.data(), out.item_bytes() == 8};
+    const std::uint64_t used = draw_distinct_from_tree(context_, tree_, sequence, static_cast<int>(out.size()), writer);
+    context_.copy(out.data(), staged.data(), staged.bytes());
+    return used;
   }
 
  private:

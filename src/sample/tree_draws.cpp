@@ -1,5 +1,6 @@
 #include "sample/tree_draws.hpp"
 
+#include "sample/clocks.hpp"
 #include "sample/random.hpp"
 
 namespace roost::detail::ROOST_BACKEND {
@@ -73,40 +74,38 @@ void keep_firsts(Context& context, double* leaf, const Buffer<int>& draws, First
   found.count += static_cast<int>(receive<1>(context)[0]);
 }
 
-InputError too_few(int wanted, std::int64_t positive) {
-  return InputError(text(wanted, " distinct draws were asked for, but only ", positive, " weights are positive"));
-}
-
-constexpr int half_bits = 31, half_mask = INT_MAX;
-
-/// 62 bits that rise with time / weight. That ratio may be past the range of a double, so the exponent has 12 bits.
-ROOST_INLINE std::uint64_t clock_key(double time, double weight) {
-  if (weight == 0) return (std::uint64_t{1} << 2 * half_bits) - 1;
-  const int shift = weight < 1 ? 512 : -512;
-  const auto bits = same_bits<std::uint64_t>(time / (weight * power_of_two(shift)));
-  return (bits + (static_cast<std::uint64_t>(shift + 512) << 52)) >> 2;
-}
-
 }  // namespace
 
 void draw_from_tree(Context& context, const SumTree& tree, Sequence sequence, int count, IndexWriter out) {
   look_up<1>(context, count, TreeDraw{sequence, tree.view(), out});
 }
 
-// Between runs the items found lose their weight, so that heavy ones do not come up for ever.
-Distinct by_first_appearance(Context& context, SumTree& tree, int count, Sequence sequence) {
-  Firsts found{{context, static_cast<std::size_t>(count)}, {context, static_cast<std::size_t>(count)}};
+// The first appearances in runs of draws with replacement. Between runs the items found lose their weight, so that
+// heavy ones do not come up for ever. Once that would cost more than a race of all the items, a race gives the rest.
+std::uint64_t draw_distinct_from_tree(Context& context, SumTree& tree, Sequence sequence, int count, IndexWriter out) {
   const std::uint64_t start = sequence.next;
+  Firsts found;
   int removed = 0;
+  const auto require = [&](int positive) {
+    if (positive >= count) return;
+    throw InputError(text(count, " distinct draws were asked for, but only ", positive, " weights are positive"));
+  };
   const auto put_back = [&] {
     tree.set(std::span(found.item.data(), removed), std::span(found.weight.data(), removed));
   };
   try {
-    for (std::int64_t most = max_items; true;) {
+    for (std::int64_t most = max_items, allowed = tree.size() / 16; true;) {
       const int missing = count - found.count;
-      const Buffer<int> draws(context, smaller<std::int64_t>(missing + missing / 3 + 16, most));
-      draw_from_tree(context, tree, sequence, static_cast<int>(draws.size()), {draws.data()});
-      sequence.next += draws.size();
+      const std::int64_t run = smaller(std::int64_t{missing} + missing / 3 + 16, most);
+      if (run > allowed) {
+        require(found.count + by_clocks(context, tree, missing, sequence, out.from(found.count)));
+        break;
+      }
+      allowed -= run + tree.size() / 256;
+      if (found.item.empty()) found = {Buffer<int>(context, count), Buffer<double>(context, count)};
+      const Buffer<int> draws(context, run);
+      draw_from_tree(context, tree, sequence, static_cast<int>(run), {draws.data()});
+      sequence.next += run;
       keep_firsts(context, tree.levels().leaf, draws, found);
       if (found.count == count) break;
 
@@ -114,7 +113,7 @@ Distinct by_first_appearance(Context& context, SumTree& tree, int count, Sequenc
       const Buffer<float> zeros = Buffer<float>::zeros(context, fresh);
       tree.set(std::span(found.item.data() + removed, fresh), std::span(zeros.data(), fresh));
       removed = found.count;
-      if (tree.total() == 0) throw too_few(count, removed);
+      if (tree.total() == 0) require(removed);
       most = 64 * std::int64_t{fresh} + 1024;
     }
   } catch (...) {
@@ -122,31 +121,8 @@ Distinct by_first_appearance(Context& context, SumTree& tree, int count, Sequenc
     throw;
   }
   put_back();
-  return {std::move(found.item), sequence.next - start};
-}
-
-Distinct by_clocks(Context& context, const SumTree& tree, int count, Sequence sequence) {
-  const int size = tree.size();
-  const double* weight = tree.levels().leaf;
-  const auto positive = static_cast<int>(
-      total<1>(context, size, [=] ROOST_KERNEL(int i) { return Sums<1>{weight[i] > 0 ? 1.0 : 0.0}; })[0]);
-  if (positive < count) throw too_few(count, positive);
-
-  Buffer<int> items(context, size);
-  Buffer<int> keys(context, size);
-  const Buffer<int> high_halves(context, size);
-  int* high = high_halves.data();
-  stream(context, size, [=, item = items.data(), low = keys.data()] ROOST_KERNEL(int i) {
-    const double time = -portable_log(unit_interval(draw_bits(sequence.seed, sequence.next + i) | 1 << 12));
-    const std::uint64_t key = clock_key(time, weight[i]);
-    item[i] = i;
-    low[i] = static_cast<int>(key & half_mask);
-    high[i] = static_cast<int>(key >> half_bits);
-  });
-  sort_pairs(context, keys, items, half_mask);
-  stream(context, size, [=, item = items.data(), key = keys.data()] ROOST_KERNEL(int k) { key[k] = high[item[k]]; });
-  sort_pairs(context, keys, items, half_mask);
-  return {std::move(items), static_cast<std::uint64_t>(size)};
+  if (found.count > 0) stream(context, found.count, Widen{found.item.data(), out});
+  return sequence.next - start;
 }
 
 }  // namespace roost::detail::ROOST_BACKEND

@@ -1,4 +1,4 @@
-#include "roost/sampler.hpp"
+#include "roost/sampler.cuh"
 
 #include <algorithm>
 #include <random>
@@ -81,6 +81,7 @@ TEST_P(Draws, TakeExtremeWeights) {
   EXPECT_TRUE(follows(sampler(large).draw(9000), large));
   const std::vector<std::uint32_t> unsigned_weights{4'000'000'000, 2'000'000'000, 1};
   EXPECT_EQ(sampler(unsigned_weights).total(), 6'000'000'001);
+  EXPECT_EQ(sampler(std::vector<std::uint8_t>{200, 0, 100}).weights(), (Doubles{200, 0, 100}));
 }
 
 TEST_P(Draws, ReachEveryItemOfMoreThanTwoToThe24) {
@@ -143,6 +144,8 @@ TEST_P(Draws, FollowAChangeAfterManyDraws) {
   EXPECT_TRUE(follows(changed.draw(many()), Doubles{1, 1, 0}));
   changed.add(std::vector{0, 2}, std::vector{-1, 3});
   EXPECT_TRUE(follows(changed.draw(many()), Doubles{0, 1, 3}));
+  changed.add(std::vector{1, 1}, std::vector{-5, 6});  // only the result counts
+  EXPECT_EQ(changed.weights(), (Doubles{0, 2, 3}));
 }
 
 TEST_P(Draws, GrowFromNothing) {
@@ -159,8 +162,9 @@ TEST_P(Draws, GrowFromNothing) {
 }
 
 TEST_P(Draws, WithoutReplacementAreSuccessiveDraws) {
-  // Zeros make the draws a small share of the items, which takes another method. The last needs several runs of it.
-  for (const auto& [first, size] : {std::pair{1.0, 5}, {1e6, 5}, {1.0, 50}, {1e6, 50}}) {
+  // Zeros make the draws a small share of the items, which takes another method. A heavy item needs a second run of it
+  // or, among fewer items, both methods.
+  for (const auto& [first, size] : {std::pair{1.0, 5}, {1e6, 5}, {1.0, 400}, {1e6, 400}, {1e6, 2000}}) {
     Doubles w{first, 2, 0, 3, 6};
     w.resize(size);
     const double total = std::reduce(w.begin(), w.end());
@@ -176,6 +180,24 @@ TEST_P(Draws, WithoutReplacementAreSuccessiveDraws) {
     for (int trial = 0; trial < 2000; ++trial) ++counts[distinct.draw_distinct(3)];
     EXPECT_TRUE(follows(counts, exact));
     EXPECT_EQ(distinct.weights(), w);
+  }
+}
+
+TEST_P(Draws, OfManyDistinctItemsAreInTheOrderOfTheirClocks) {
+  for (const int size : {1001, 150'001}) {
+    for (const Doubles& weights : {uneven(size), Doubles(size, 1e-300)}) {
+      std::vector<std::pair<double, int>> clocks;
+      for (int i = 0; i < size; ++i) {
+        const double u = std::ldexp(static_cast<double>(detail::bits_of_draw(1, i) >> 12 | 1), -52);
+        if (weights[i] > 0) clocks.emplace_back(-std::log(u) / weights[i], i);
+      }
+      std::ranges::sort(clocks);
+      for (const std::size_t count : {clocks.size() / 10, clocks.size() * 9 / 10, clocks.size()}) {
+        EXPECT_TRUE(std::ranges::equal(sampler(weights).draw_distinct(static_cast<std::int64_t>(count)),
+                                       std::span(clocks).first(count), {}, {}, &std::pair<double, int>::second))
+            << count << " of " << size;
+      }
+    }
   }
 }
 
@@ -206,6 +228,7 @@ TEST_P(Draws, RefuseBadWeights) {
   }
   EXPECT_TRUE(refuses([&] { return sampler(std::vector{3, -2}); }, {"weights[1] is -2"}));
   EXPECT_TRUE(refuses([&] { return sampler(Doubles(5)).draw(1); }, {"weights[0] to weights[4]", "zero"}));
+  EXPECT_TRUE(refuses([&] { return sampler(std::vector<std::complex<double>>(2)); }, {"weights must be real"}));
   const double weight = 1;
   EXPECT_TRUE(refuses([&] { return sampler(std::span(&weight, max_items + 1)); }, {"limit"}));
 }
@@ -232,14 +255,15 @@ TEST_P(Draws, ACallThatIsRefusedChangesNothing) {
 }
 
 TEST_P(Draws, SurviveTooLittleMemoryAtAnyAllocation) {
-  const Doubles weights = uneven(2000);
+  Doubles weights = uneven(2000);
+  weights[7] = 1e9;  // so that the draws take both methods
   int refusals = 0;
-  for (std::size_t limit = 19'000; limit < 50'000; limit += 1000) {
+  for (std::size_t limit = 19'000; limit < 60'000; limit += 1000) {
     const Device small = new_device({.memory_limit = limit});
     {
       Sampler tight(on_device(weights).span(), {.seed = 1}, small);
       try {
-        EXPECT_EQ(tight.draw_distinct(300), sampler(weights).draw_distinct(300));
+        EXPECT_EQ(tight.draw_distinct(60), sampler(weights).draw_distinct(60));
         tight.append(Doubles{0});
       } catch (const MemoryError&) {
         ++refusals;
