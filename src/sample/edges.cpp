@@ -7,6 +7,16 @@ namespace roost::detail::ROOST_BACKEND {
 namespace {
 
 Buffer<int> degrees_of(Context& context, int nodes, const int* source, const int* target, int count) {
+  if (!on_gpu) {
+    // One thread counts sooner than several that lock each sum, and contend for those of the hubs.
+    auto degrees = Buffer<int>::zeros(context, nodes);
+    int* degree = degrees.data();
+    for (int e = 0; e < count; ++e) {
+      ++degree[source[e]];
+      ++degree[target[e]];
+    }
+    return degrees;
+  }
   const auto sums = Buffer<unsigned long long>::zeros(context, nodes);
   unsigned long long* sum = sums.data();
   for_each(context, count, [=] ROOST_KERNEL(int e) {

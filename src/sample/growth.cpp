@@ -1,5 +1,6 @@
 // Checks a request for preferential attachment, and chooses how to run it.
 #include <cmath>
+#include <numeric>
 
 #include "runtime/text.hpp"
 #include "sample/graph_core.hpp"
@@ -35,21 +36,34 @@ void start_complete(Growth& growth) {
 }
 
 std::vector<int> nodes_of(Context& context, const char* array, Indices indices, int nodes) {
-  const std::vector<double> given = detail::doubles_of(context, detail::as_numbers(indices));
-  const auto bad = std::ranges::find_if(given, [&](double node) { return node < 0 || node >= nodes; });
-  if (bad == given.end()) return {given.begin(), given.end()};
-  throw InputError(text("the starting graph's ", array, "[", bad - given.begin(), "] is ", std::llround(*bad),
-                        ", but there are ", nodes, " nodes; count from 0"));
+  const auto checked = [&]<class T>(const T* items) -> std::vector<int> {
+    std::vector<T> given = detail::to_host(context, items, indices.size());
+    const auto bad = std::ranges::find_if(given, [&](T node) { return node < 0 || node >= nodes; });
+    if (bad != given.end()) {
+      throw InputError(text("the starting graph's ", array, "[", bad - given.begin(), "] is ", *bad, ", but there are ",
+                            nodes, " nodes; count from 0"));
+    }
+    if constexpr (std::same_as<T, int>) return given;
+    return {given.begin(), given.end()};
+  };
+  if (indices.item_bytes() == 8) return checked(static_cast<const std::int64_t*>(indices.data()));
+  return checked(static_cast<const int*>(indices.data()));
 }
 
-void require_no_repeats(const EdgeList& edges) {
-  std::vector<std::pair<int, int>> pairs(edges.source.size());
-  for (std::size_t e = 0; e < pairs.size(); ++e) pairs[e] = std::minmax(edges.source[e], edges.target[e]);
-  std::ranges::sort(pairs);
-  const auto twice = std::ranges::adjacent_find(pairs);
-  if (twice == pairs.end()) return;
-  throw InputError(text("the starting graph joins nodes ", twice->first, " and ", twice->second,
-                        " twice; list each edge once, or allow repeated edges"));
+/// Lists the edges by their higher node, whose lower ones then each note that they have met it.
+void require_no_repeats(const EdgeList& edges, int nodes) {
+  const auto higher = [&](std::size_t e) { return std::max(edges.source[e], edges.target[e]); };
+  std::vector<int> place(nodes + 1), lower(edges.source.size()), last_met(nodes);
+  for (std::size_t e = 0; e < lower.size(); ++e) ++place[higher(e) + 1];
+  std::partial_sum(place.begin(), place.end(), place.begin());
+  for (std::size_t e = 0; e < lower.size(); ++e) lower[place[higher(e)]++] = std::min(edges.source[e], edges.target[e]);
+  for (int node = 1, p = 0; node < nodes; ++node) {
+    for (; p < place[node]; ++p) {
+      if (std::exchange(last_met[lower[p]], node) != node) continue;
+      throw InputError(text("the starting graph joins nodes ", lower[p], " and ", node,
+                            " twice; list each edge once, or allow repeated edges"));
+    }
+  }
 }
 
 void start_from(Context& context, const StartGraph& start, Growth& growth) {
@@ -65,7 +79,7 @@ void start_from(Context& context, const StartGraph& start, Growth& growth) {
     growth.start_nodes = std::max(growth.start_nodes, high + 1);
   }
   require_room(growth.nodes, growth.links, growth.start_nodes, growth.start_edges());
-  if (growth.simple) require_no_repeats(growth.start);
+  if (growth.simple) require_no_repeats(growth.start, growth.start_nodes);
 }
 
 Growth checked_growth(Context& context, std::int64_t nodes, std::int64_t links, const GrowthOptions& options) {
@@ -97,10 +111,10 @@ Growth checked_growth(Context& context, std::int64_t nodes, std::int64_t links, 
 bool runs_in_parallel(const Growth& growth) {
   const bool linear = growth.exponent == 0 || growth.exponent == 1;
   if (!linear || growth.offset < 0 || growth.offset > 1e100 || !growth.fitness.empty()) return false;
-  std::vector<bool> has_edge(growth.start_nodes);
+  std::vector<char> has_edge(growth.start_nodes);
   for (int e = 0; e < growth.start_edges(); ++e)
-    has_edge[growth.start.source[e]] = has_edge[growth.start.target[e]] = true;
-  return std::ranges::count(has_edge, true) >= (growth.simple ? growth.links : 1);
+    has_edge[growth.start.source[e]] = has_edge[growth.start.target[e]] = 1;
+  return std::ranges::count(has_edge, 1) >= (growth.simple ? growth.links : 1);
 }
 
 }  // namespace

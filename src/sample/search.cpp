@@ -17,7 +17,8 @@ void search(Numbers keys, Numbers queries, IndexOutput out, const SearchOptions&
   detail::require_length("out", out.size(), queries.size, "queries");
   Context& context = *device.context();
   const Call call(context);
-  const bool pays = queries.size >= keys.size / 16 && queries.size >= (context.is_gpu() ? 1 << 20 : 1 << 11);
+  const bool pays =
+      keys.size >= 16 && queries.size >= keys.size / 16 && queries.size >= (context.is_gpu() ? 1 << 20 : 1 << 11);
   const detail::SearchPlan plan{.type = detail::common_type(keys.type, queries.type),
                                 .copies_keys = false,
                                 .checks_order = pays || !options.assume_sorted,

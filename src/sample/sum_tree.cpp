@@ -122,18 +122,57 @@ Buffer<double> sums_in_order(Context& context, const double* leaf, int size, Ind
     return k;
   });
   sort_pairs(context, keys, order, size);
+  const int *item = keys.data(), *place = order.data();
+  // Side by side, so that the one thread that sums an item's amounts need not wait for each.
+  const Buffer<double> sorted = tabulate<double>(context, count, [=] ROOST_KERNEL(int p) { return amounts[place[p]]; });
   Buffer<double> sums(context, count);
-  for_each(context, count, [=, item = keys.data(), place = order.data(), sum = sums.data()] ROOST_KERNEL(int p) {
+  for_each(context, count, [=, amount = sorted.data(), sum = sums.data()] ROOST_KERNEL(int p) {
     const int i = item[p];
-    if (p > 0 && item[p - 1] == i) return;
-    double weight = i < size ? leaf[i] : 0;
-    for (; p < count && item[p] == i; ++p) {
-      weight += amounts[place[p]];
-      sum[place[p]] = p + 1 < count && item[p + 1] == i ? 0 : weight;
+    double weight = 0;
+    if (p + 1 == count || item[p + 1] != i) {
+      weight = i < size ? leaf[i] : 0;
+      int next = p > 0 && item[p - 1] == i ? first_not_less(item, 0, p, i) : p;
+      constexpr int batch = 32;
+      for (; next + batch <= p; next += batch) {
+        ROOST_UNROLL
+        for (int k = 0; k < batch; ++k) weight += amount[next + k];
+      }
+      for (; next <= p; ++next) weight += amount[next];
     }
+    sum[place[p]] = weight;
   });
   return sums;
 }
+
+#ifndef __CUDACC__
+/// Changes whose leaves are written already.
+struct Written : Changes {
+  static constexpr int steps = 0;
+};
+
+/// With room for the weights `before`, it adds. If a change is not valid, it makes none and returns false.
+template <class T>
+bool change_in_turn(double* leaf, const Changes changes, const T* number, double* before) {
+  const int count = changes.count;
+  const bool adds = before != nullptr;
+  bool valid = true;
+  for (int k = 0; k < count; ++k)
+    valid &= !is_outside(changes.item(k), changes.limit) && (adds || is_weight(number[k]));
+  if (!valid) return false;
+  bool stays_valid = true;
+  for (int k = 0; k < count; ++k) {
+    prefetch(leaf + changes.item(smaller(k + 32, count - 1)));
+    double* own = leaf + changes.item(k);
+    const double old = adds ? *own : 0.0, weight = old + static_cast<double>(number[k]);
+    if (adds) before[k] = old;
+    *own = weight;
+    stays_valid &= is_weight(weight);
+  }
+  for (int k = 0; !stays_valid && k < count; ++k) valid &= is_weight(leaf[changes.item(k)]);
+  for (int k = count - 1; adds && !valid && k >= 0; --k) leaf[changes.item(k)] = before[k];
+  return valid;
+}
+#endif
 
 double number_at(Context& context, Numbers numbers, int k) { return doubles_of(context, numbers.slice(k, 1))[0]; }
 
@@ -157,7 +196,24 @@ int SumTree::assign(RealReader weights) {
   return await_result(size_);
 }
 
+#ifdef __CUDACC__
+bool SumTree::try_in_turn(IndexReader /*items*/, int /*count*/, RealReader /*numbers*/, int /*limit*/, bool /*adds*/) {
+  return false;
+}
+#else
+bool SumTree::try_in_turn(IndexReader items, int count, RealReader numbers, int limit, bool adds) {
+  const Written changes{{items, numbers, count, limit}};
+  const Buffer<double> before(*context_, adds ? count : 0);
+  if (!numbers.typed([&](const auto* number) { return change_in_turn(levels_.leaf, changes, number, before.data()); }))
+    return false;
+  in_steps(*context_, Update<Written>{changes, levels_, fault_.data(), context_->mailbox()});
+  await_result(limit);
+  return true;
+}
+#endif
+
 int SumTree::change(IndexReader items, int count, RealReader weights, int limit) {
+  if (try_in_turn(items, count, weights, limit, false)) return -1;
   in_steps(*context_, Update<Changes>{{items, weights, count, limit}, levels_, fault_.data(), context_->mailbox()});
   return await_result(limit);
 }
@@ -197,6 +253,7 @@ void SumTree::add(Indices items, Numbers amounts) {
   const ResidentIndices resident_items(*context_, items);
   const ResidentReals resident_amounts(*context_, amounts, "amounts");
   const IndexReader item = resident_items.reader();
+  if (try_in_turn(item, count, resident_amounts.reader(), size_, true)) return;
   const Buffer<double> sums = sums_in_order(*context_, levels_.leaf, size_, item, count, resident_amounts.reader());
   const int bad = change(item, count, {sums.data()}, size_);
   if (bad < 0) return;

@@ -72,6 +72,8 @@ class SumTree {
   int assign(RealReader weights);
   int change(IndexReader items, int count, RealReader weights, int limit);
   int await_result(int size);
+  /// Makes valid changes one after another, which one CPU thread does sooner than several can agree on their order.
+  bool try_in_turn(IndexReader items, int count, RealReader numbers, int limit, bool adds);
   void refuse_bad_item(IndexReader items, int k) const;
 
   Context* context_;

@@ -73,7 +73,7 @@ TEST_P(Graphs, GrowAsTheSequentialProcessDoes) {
                                                        {.exponent = 2.5},
                                                        {.exponent = 0.5, .offset = 1, .fitness = fitness},
                                                        {.exponent = 2, .simple = false}}) {
-    Process process{6, 2, rule, rule.fitness.size() > 0 ? fitness : Doubles()};
+    Process process{6, 2, rule, rule.fitness.size > 0 ? fitness : Doubles()};
     process.follow({1, 2, 1, 0}, {}, 0, 1);
     rule.start = {source, target, 4};
     std::map<Ints, double> counts;

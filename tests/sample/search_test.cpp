@@ -43,7 +43,7 @@ void expect_standard(std::vector<T> keys, const Device& device) {
   const SearchIndex index(keys, device);
   for (const Side side : {Side::left, Side::right}) {
     const std::vector<int> expected = standard_intervals(keys, queries, side);
-    EXPECT_EQ(index.search(queries, side), expected) << keys.size() << " keys of " << name(index.keys().type());
+    EXPECT_EQ(index.search(queries, side), expected) << keys.size() << " keys of " << name(index.keys().type);
     EXPECT_EQ(search(keys, queries, {.side = side}, device), expected) << keys.size() << " keys, without an index";
   }
 }
@@ -143,6 +143,16 @@ TEST_P(Search, RefusesBadInput) {
   std::vector<int> out(3);
   EXPECT_TRUE(refuses([&] { index.search(std::vector{1}, out); }, {"out has length 3", "1 queries"}));
   EXPECT_TRUE(refuses([&] { return SearchIndex(std::span(out.data(), max_items + 1), device()); }, {"limit"}));
+}
+
+TEST_P(Search, TakesNarrowIntegersButNoComplexNumbers) {
+  const std::vector<std::int8_t> keys{-100, -1, 100};
+  const std::vector<std::uint16_t> queries{0, 100, 60'000};
+  EXPECT_EQ(search(keys, queries, {}, device()), std::vector({2, 2, 3}));
+  EXPECT_EQ(SearchIndex(keys, device()).search(keys, Side::right), std::vector({1, 2, 3}));
+  const std::vector<std::complex<float>> complex(2);
+  EXPECT_TRUE(refuses([&] { return search(keys, complex, {}, device()); }, {"queries must be real", "complex64"}));
+  EXPECT_TRUE(refuses([&] { return SearchIndex(complex, device()); }, {"keys must be real"}));
 }
 
 }  // namespace
