@@ -49,7 +49,7 @@ class TeamSet {
 
   template <class Pass>
   __device__ __forceinline__ typename Pass::Tally pass(const Pass& what) const {
-    if constexpr (Methods == Scope::all) return shared_pass(what);
+    if constexpr (Methods == Scope::all && !std::same_as<Pass, Passing<D>>) return shared_pass(what);
     return run(what);
   }
 
@@ -61,7 +61,7 @@ class TeamSet {
   template <class Pass>
   __device__ __forceinline__ typename Pass::Tally run(const Pass& what) const {
     typename Pass::Tally tally = Pass::none();
-    const bool gated = Methods == Scope::all && sight.gate.is_set();
+    const bool gated = Methods == Scope::all && !std::same_as<Pass, Passing<D>> && sight.gate.is_set();
     const int round = points_in_flight * threads_, lane = threadIdx.x & (threads_ - 1);
 #pragma unroll 1
     for (int k = lane; k < size_; k += round) {

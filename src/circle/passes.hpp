@@ -22,10 +22,13 @@ struct SumsAndMaxima {
   }
 };
 
-struct Count : SumsAndMaxima<1> {
-  template <int D>
+/// Counts the points that pass a gate.
+template <int D>
+struct Passing : SumsAndMaxima<1> {
+  Gate<D> gate;
+
   ROOST_INLINE void add(Tally& tally, const Point<D>& point) const {
-    tally[0] += point.weight > 0 ? 1 : 0;
+    tally[0] += (point.weight > 0) & !gate.stops(point.at) ? 1 : 0;
   }
 };
 
@@ -155,8 +158,8 @@ struct Extremes {
 };
 
 /// Applies a macro to the dimensions and type of every pass, for explicit instantiation.
-#define ROOST_EACH_CIRCLE_PASS(apply)                                                               \
-  apply(2, Count) apply(2, Moments<2>) apply(2, Distances<2>) apply(2, Extremes<2>) apply(3, Count) \
+#define ROOST_EACH_CIRCLE_PASS(apply)                                                                         \
+  apply(2, Passing<2>) apply(2, Moments<2>) apply(2, Distances<2>) apply(2, Extremes<2>) apply(3, Passing<3>) \
       apply(3, Moments<3>) apply(3, Distances<3>) apply(3, Extremes<3>)
 
 }  // namespace roost::detail::circle

@@ -96,7 +96,11 @@ struct Gate {
   [[nodiscard]] ROOST_INLINE bool is_set() const { return radius > 0; }
   [[nodiscard]] ROOST_INLINE bool stops(const Vector<D>& at) const {
     const Vector<D> from_center = at - center;
-    const double height = D == 3 ? dot(from_center, normal) : 0;
+    if constexpr (D == 2) {
+      const double square = dot(from_center, from_center), inner = larger(radius - limit, 0.0), outer = radius + limit;
+      return (square < inner * inner) | (square > outer * outer);
+    }
+    const double height = dot(from_center, normal);
     const double distance = std::sqrt(std::abs(dot(from_center, from_center) - height * height)) - radius;
     return distance * distance + height * height > limit * limit;
   }
