@@ -65,6 +65,50 @@ ROOST_INLINE void odd_butterfly(Complex<T>* v, const Complex<T>* roots) {
   }
 }
 
+/// The same for any radix, given its roots of unity. Twice an odd number needs no twiddles (Good 1958).
+template <int R, class T>
+ROOST_INLINE void any_butterfly(Complex<T>* v, const Complex<T>* roots) {
+  if constexpr ((R & (R - 1)) == 0) {
+    butterfly<R>(v);
+  } else if constexpr (R % 2 == 1) {
+    odd_butterfly<R>(v, roots);
+  } else {
+    constexpr int half = R / 2;
+    Complex<T> sums[half], differences[half], half_roots[half];
+    ROOST_UNROLL
+    for (int j = 0; j < half; ++j) {
+      sums[j] = v[2 * j] + v[(2 * j + half) % R];
+      differences[j] = v[2 * j] - v[(2 * j + half) % R];
+      half_roots[j] = roots[2 * j];
+    }
+    odd_butterfly<half>(sums, half_roots);
+    odd_butterfly<half>(differences, half_roots);
+    ROOST_UNROLL
+    for (int k = 0; k < R; ++k) v[k] = k % 2 == 0 ? sums[k % half] : differences[k % half];
+  }
+}
+
+template <int... R>
+struct RadixList {
+  /// The radix of the next pass, or 0 if none divides the length.
+  ROOST_INLINE static int next(int length) {
+    int radix = 0;
+    static_cast<void>(((length % R == 0 && (radix = R) != 0) || ...));
+    return radix;
+  }
+  /// Whether passes alone can transform this length.
+  static bool make_up(int length) {
+    for (int radix = 1; radix != 0; radix = next(length)) length /= radix;
+    return length == 1;
+  }
+  /// f(radix), with the radix as a constant.
+  template <class F>
+  ROOST_INLINE static void with(int radix, const F& f) {
+    ((radix == R ? f(std::integral_constant<int, R>()) : void()), ...);
+  }
+};
+using Radices = RadixList<10, 8, 6, 4, 2, 13, 11, 9, 7, 5, 3>;
+
 /// Bin k of a real signal of 2n samples, from bins k and n - k of its pairs' transform, and exp(-2 pi i k / 2n).
 template <class T>
 ROOST_INLINE Complex<T> real_bin(Complex<T> bin, Complex<T> mirror, Complex<T> root) {

@@ -7,19 +7,6 @@ namespace roost::detail::cpu {
 
 namespace {
 
-/// The radix of the next pass, or 0 if none divides the length.
-int radix_for(int length) {
-  for (const int radix : {8, 4, 2, 7, 5, 3}) {
-    if (length % radix == 0) return radix;
-  }
-  return 0;
-}
-
-bool is_smooth(int length) {
-  for (int radix = 1; radix != 0; radix = radix_for(length)) length /= radix;
-  return length == 1;
-}
-
 /// As butterflies.hpp describes it. Root k of the pass is roots[k * step].
 template <int R, class T>
 ROOST_SIMD void pass(Tile<T> x, Tile<T> y, int m, int s, const Complex<T>* roots, int step) {
@@ -34,11 +21,7 @@ ROOST_SIMD void pass(Tile<T> x, Tile<T> y, int m, int s, const Complex<T>* roots
       Complex<T> v[R];
       ROOST_UNROLL
       for (int r = 0; r < R; ++r) v[r] = x[q + s * (p + m * r)];
-      if constexpr (R % 2 == 0) {
-        butterfly<R>(v);
-      } else {
-        odd_butterfly<R>(v, own_roots);
-      }
+      any_butterfly<R>(v, own_roots);
       ROOST_UNROLL
       for (int r = 0; r < R; ++r) y.set(q + s * (R * p + r), r == 0 ? v[0] : v[r] * twiddle[r]);
     }
@@ -59,8 +42,8 @@ ROOST_SIMD void multiply(Tile<T> tile, int width, const std::vector<Complex<T>>&
 template <class T>
 Fft<T>::Fft(int length) : length_(length) {
   int room = length;
-  if (!is_smooth(length)) {
-    for (room = divide_up(2 * length - 1, 16) * 16; !is_smooth(room);) room += 16;
+  if (!Radices::make_up(length)) {
+    for (room = divide_up(2 * length - 1, 16) * 16; !Radices::make_up(room);) room += 16;
   }
   roots_ = roots_of_unity<T>(room, room);
   if (room == length) return;
@@ -80,12 +63,9 @@ Fft<T>::Fft(int length) : length_(length) {
 template <class T>
 void Fft<T>::run_passes(Tile<T>& data, Tile<T>& spare, int width) const {
   for (int length = room(), step = 1; length > 1; std::swap(data, spare)) {
-    const int radix = radix_for(length);
+    const int radix = Radices::next(length);
     length /= radix;
-    const auto with = [&]<int... R>(std::integer_sequence<int, R...>) {
-      ((radix == R ? pass<R>(data, spare, length, step * width, roots_.data(), step) : void()), ...);
-    };
-    with(std::integer_sequence<int, 2, 3, 4, 5, 7, 8>());
+    Radices::with(radix, [&](auto r) { pass<r()>(data, spare, length, step * width, roots_.data(), step); });
     step *= radix;
   }
 }

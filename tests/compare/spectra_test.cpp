@@ -94,13 +94,14 @@ TEST_P(Spectra, PowersOfTwo) {
 }
 
 TEST_P(Spectra, OtherLengths) {
-  for (const int length : {1, 2, 11, 105, 134}) check_each_type({length, 19});
-  check_each_type({1000, 1});
+  for (const int length : {1, 2, 11, 36, 105, 134, 286}) check_each_type({length, 19});
+  check_each_type({12, 200});
+  for (const int length : {1000, 7200, 30'000}) check_each_type({length, 1});
   check_each_type({97, 1});
 }
 
 TEST_P(Spectra, WindowMarginAndFloor) {
-  for (const int length : {256, 75}) {
+  for (const int length : {256, 75, 60, 34}) {
     std::vector<double> hann(length), ramp(length);
     for (int k = 0; k < length; ++k) {
       hann[k] = std::pow(std::sin(std::numbers::pi * k / length), 2);

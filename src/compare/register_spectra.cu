@@ -1,29 +1,13 @@
-// Spectra of power-of-two lengths on a GPU, with no spectrum ever in memory. Each thread holds 16 samples of a frame in
-// registers, and the frame's threads trade them through shared memory between passes of radix 16.
+// Spectra of power-of-two lengths on a GPU. Each thread holds 16 samples of a frame in registers, and the frame's
+// threads trade them through shared memory between passes of radix 16.
 #include "compare/butterflies.hpp"
-#include "compare/kernels.hpp"
-#include "runtime/buffer.hpp"
-#include "runtime/cuda/launch.cuh"
+#include "compare/fused_spectra.cuh"
 
 namespace roost::detail::gpu {
 
 namespace {
 
 constexpr int held = 16;
-
-template <class T>
-struct alignas(2 * sizeof(T)) Sample : Complex<T> {};
-
-template <class T>
-struct Job {
-  const Sample<T>*a, *b;
-  const T* window;              // or null
-  const Sample<T>* roots;       // of the transform's length
-  const Sample<T>* real_roots;  // of twice that, or null for complex signals
-  int frames;
-  Stronger<T> stronger;
-  std::uint8_t* out;
-};
 
 template <class T, int N>
 struct Shape {
@@ -48,19 +32,13 @@ __device__ __forceinline__ void transform(Complex<T> (&v)[held], unsigned t, Sam
     for (int j = 0; j < held / length; ++j) butterfly<length, held / length>(v + j);
   } else {
     const unsigned q = t % S, first = t - q;
-    Complex<T> twiddle[held];
-    ROOST_UNROLL
-    for (int r = 1; r < held; r *= 2) twiddle[r] = Sample<T>(roots[first * r]);
+    const Twiddles<held, T> twiddles(roots, first);
     butterfly<held>(v);
     __syncthreads();
     Sample<T>* to = shared + padded(q + held * first);
     to[0] = {v[0]};
     ROOST_UNROLL
-    for (int r = 1; r < held; ++r) {
-      const int high = r >= 8 ? 8 : r >= 4 ? 4 : r >= 2 ? 2 : 1;
-      if (r != high) twiddle[r] = twiddle[high] * twiddle[r - high];
-      to[padded(S * r)] = {v[r] * twiddle[r]};
-    }
+    for (int r = 1; r < held; ++r) to[padded(S * r)] = {v[r] * twiddles.power[r]};
     __syncthreads();
     ROOST_UNROLL
     for (int r = 0; r < held; ++r) v[r] = Sample<T>(shared[padded(t) + padded(r * (N / held))]);
@@ -125,12 +103,6 @@ __global__ void __launch_bounds__(Shape<T, N>::threads, resident_blocks(Shape<T,
   }
 }
 
-template <class T>
-struct Variant {
-  void (*kernel)(Job<T>) = nullptr;
-  int threads = 0, frames = 0, shared_bytes = 0;
-};
-
 template <class T, int N = 128>
 Variant<T> variant_for(int length, bool real) {
   using Own = Shape<T, N>;
@@ -140,55 +112,13 @@ Variant<T> variant_for(int length, bool real) {
   return {};
 }
 
-template <class T>
-class FusedSpectra final : public SpectrumKernel {
- public:
-  FusedSpectra(Context& context, const Framing& framing, Variant<T> variant)
-      : context_(context),
-        variant_(variant),
-        window_(context, std::vector<T>(framing.window.begin(), framing.window.end())),
-        roots_(context, roots_of_unity<T>(framing.transform_length(), framing.transform_length())),
-        real_roots_(context, roots_of_unity<T>(framing.length, framing.real ? framing.transform_length() : 0)) {
-    check(cudaFuncSetAttribute(variant.kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, variant.shared_bytes),
-          "preparing the transform");
-  }
-
-  void run(const void* a, const void* b, int frames, const Threshold& threshold, std::uint8_t* out) override {
-    const auto samples = [](const void* memory) { return static_cast<const Sample<T>*>(memory); };
-    const Job<T> job{samples(a),
-                     samples(b),
-                     window_.data(),
-                     samples(roots_.data()),
-                     samples(real_roots_.data()),
-                     frames,
-                     stronger<T>(threshold),
-                     out};
-    variant_.kernel<<<divide_up(frames, variant_.frames), variant_.threads, variant_.shared_bytes,
-                      native(context_).stream()>>>(job);
-    check(cudaGetLastError(), "launching the transform");
-  }
-
- private:
-  Context& context_;
-  Variant<T> variant_;
-  Buffer<T> window_;
-  Buffer<Complex<T>> roots_, real_roots_;
-};
-
-template <class T>
-std::unique_ptr<SpectrumKernel> best_kernel(Context& context, const Framing& framing) {
-  int device = 0, most_shared = 0;
-  check(cudaGetDevice(&device), "finding the current GPU");
-  check(cudaDeviceGetAttribute(&most_shared, cudaDevAttrMaxSharedMemoryPerBlockOptin, device), "describing the GPU");
-  const Variant<T> variant = variant_for<T>(framing.transform_length(), framing.real);
-  if (!variant.kernel || variant.shared_bytes > most_shared) return cufft_kernel(context, framing, sizeof(T) == 4);
-  return std::make_unique<FusedSpectra<T>>(context, framing, variant);
-}
-
 }  // namespace
 
-std::unique_ptr<SpectrumKernel> spectrum_kernel(Context& context, const Framing& framing, bool single) {
-  return single ? best_kernel<float>(context, framing) : best_kernel<double>(context, framing);
+template <class T>
+Variant<T> register_variant(const Framing& framing) {
+  return variant_for<T>(framing.transform_length(), framing.real);
 }
+template Variant<float> register_variant(const Framing&);
+template Variant<double> register_variant(const Framing&);
 
 }  // namespace roost::detail::gpu
