@@ -13,6 +13,8 @@
 #include <variant>
 #include <vector>
 
+#include "roost/numbers.hpp"
+
 namespace roost::io {
 
 struct TableOptions {
@@ -31,6 +33,9 @@ struct TableOptions {
   bool non_finite = false;
   /// The number of rows, if the caller knows it. It tells a leading count from a first value.
   std::optional<std::int64_t> rows;
+  /// Where a binary file holds just the table that is asked for, map it instead of reading it. Its values then keep
+  /// their stored type, may be NaN or infinite, and are only in `Table::numbers`.
+  bool map = false;
 };
 
 struct Table {
@@ -42,7 +47,16 @@ struct Table {
   /// The different labels in order of appearance, and for each row the index of its own.
   std::vector<std::string> labels;
   std::vector<int> label_of_row;
+  /// The values of a mapped file, and what keeps it mapped.
+  Numbers mapped;
+  std::shared_ptr<const void> mapping;
 
+  /// The values, wherever they are.
+  [[nodiscard]] Numbers numbers() const;
+  /// Value k, or its real part.
+  [[nodiscard]] double at(std::int64_t k) const;
+  /// Makes the values `int64`, `float64` or `complex128`. Returns false, and changes nothing, if one would change.
+  bool convert_to(NumberType type);
   /// The values, which must be doubles.
   [[nodiscard]] const std::vector<double>& doubles() const { return std::get<std::vector<double>>(values); }
 };

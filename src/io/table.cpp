@@ -44,12 +44,17 @@ struct TableFile::State {
   InputFile input;
   std::optional<NpyHeader> binary;
   TextLayout text;
+  std::size_t header_bytes = 0;
 };
 
 TableFile::TableFile(const std::filesystem::path& path) : state_(std::make_unique<State>(State{InputFile(path)})) {
   InputFile& input = state_->input;
   if (input.peek().starts_with(npy_magic)) {
-    state_->binary = read_npy_header([&](char* to, std::size_t bytes) { return input.read(to, bytes); }, input.name());
+    const auto source = [&](char* to, std::size_t bytes) {
+      state_->header_bytes += bytes;
+      return input.read(to, bytes);
+    };
+    state_->binary = read_npy_header(source, input.name());
   } else if (is_raw_complex(path)) {
     state_->binary = NpyHeader{.size = -1, .kind = 'c', .item_bytes = 8};
   } else {
@@ -94,6 +99,9 @@ int TableFile::column(std::string_view name_or_number) const {
 }
 
 Table TableFile::read(const TableOptions& options) && {
+  if (state_->binary && options.map) {
+    if (auto table = map_binary_table(state_->input, state_->header_bytes, *state_->binary, options)) return *table;
+  }
   return state_->binary ? read_binary_table(state_->input, *state_->binary, options)
                         : read_text_table(state_->input, state_->text, options);
 }

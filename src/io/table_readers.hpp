@@ -32,5 +32,8 @@ Table read_text_table(InputFile& input, const TextLayout& layout, const TableOpt
                       Range kept = {0, std::int64_t{1} << 62});
 /// Reads the values that follow a header. If its size is negative, they run to the end of the file.
 Table read_binary_table(InputFile& input, const NpyHeader& header, const TableOptions& options);
+/// The same values, `offset` bytes into the file, as TableOptions::map describes it; or nothing if they must be read.
+std::optional<Table> map_binary_table(const InputFile& input, std::size_t offset, const NpyHeader& header,
+                                      const TableOptions& options);
 
 }  // namespace roost::io

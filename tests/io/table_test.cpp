@@ -120,6 +120,26 @@ TEST_F(Tables, BinaryFiles) {
   EXPECT_TRUE(refuses([&] { return io::read_table(cut, {.complex = true}); }, {"20 bytes"}));
 }
 
+TEST_F(Tables, AreMappedOnlyIfTheFileHoldsJustThem) {
+  const std::string six = bytes_of(std::vector<std::int16_t>{1, 2, 3, 4, 5, -6});
+  const std::string by_rows = io::npy_preamble("i2", 3, 2, false) + six;
+  io::Table table = read(by_rows, {.columns = {0, 1}, .map = true});
+  EXPECT_EQ(table.numbers().type, NumberType::int16);
+  EXPECT_EQ(table.rows, 3);
+  EXPECT_EQ(table.at(5), -6);
+  ASSERT_TRUE(table.convert_to(NumberType::float64));
+  EXPECT_EQ(table.doubles(), (Doubles{1, 2, 3, 4, 5, -6}));
+
+  EXPECT_EQ(read(by_rows, {.columns = {1, 0}, .map = true}).doubles(), (Doubles{2, 1, 4, 3, -6, 5}));
+  EXPECT_EQ(read(io::npy_preamble("i2", 3, 2, true) + six, {.map = true}).doubles(), (Doubles{1, 4, 2, 5, 3, -6}));
+  EXPECT_TRUE(bad(io::npy_preamble("i2", 4, 2, false) + six, {"ends after 12"}, {.map = true}));
+
+  table = read(io::npy_preamble("u8", 1, 1, false) + bytes_of(std::vector{~0ULL}), {.map = true});
+  EXPECT_FALSE(table.convert_to(NumberType::int64));
+  EXPECT_FALSE(table.convert_to(NumberType::float64));
+  EXPECT_EQ(table.numbers().as<std::uint64_t>()[0], ~0ULL);
+}
+
 TEST_F(Tables, ALongFileKeepsItsOrderAndItsLineNumbers) {
   std::string text = "id;value\n";
   for (int k = 0; k < 100000; ++k) text += "set " + std::to_string(k / 1000) + ";" + std::to_string(k) + ",5\n";
