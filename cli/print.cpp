@@ -22,7 +22,8 @@ void print_line(std::string_view line) {
 }
 
 // A file's name need not be UTF-8.
-void print_json(const Json& object) { print_line(object.dump(-1, ' ', false, Json::error_handler_t::replace)); }
+std::string json_text(const Json& object) { return object.dump(-1, ' ', false, Json::error_handler_t::replace); }
+void print_json(const Json& object) { print_line(json_text(object)); }
 
 void print_note(std::string_view note) {
   if (!is_silent) fmt::print(stderr, "roost: {}\n", note);

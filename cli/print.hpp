@@ -2,6 +2,7 @@
 #pragma once
 
 #include <nlohmann/json_fwd.hpp>
+#include <string>
 #include <string_view>
 
 namespace roost::cli {
@@ -11,6 +12,8 @@ using Json = nlohmann::ordered_json;
 /// These throw if stdout cannot take the line.
 void print_line(std::string_view line);
 void print_json(const Json& object);
+/// The line that print_json prints.
+std::string json_text(const Json& object);
 
 /// From now on, these print nothing.
 void print_nothing();

@@ -12,6 +12,7 @@
 
 #include "io/refuse.hpp"
 #include "io/words.hpp"
+#include "roost/text_parts.hpp"
 
 namespace roost::io {
 
@@ -59,19 +60,10 @@ void OutputFile::write(std::string_view bytes) {
 }
 
 void OutputFile::write_items(std::int64_t count, const std::function<void(std::int64_t, std::string&)>& format) {
-  constexpr std::int64_t items_per_part = 1 << 13;
-  std::vector<std::string> parts(std::min<std::int64_t>(64, count / items_per_part + 1));
-  for (std::int64_t first = 0; first < count; first += items_per_part * std::ssize(parts)) {
-#pragma omp parallel for schedule(dynamic) if (parts.size() > 1)
-    for (std::int64_t p = 0; p < std::ssize(parts); ++p) {
-      std::string text = std::move(parts[p]);  // a local, as neighbouring strings share a cache line
-      text.clear();
-      const std::int64_t begin = first + p * items_per_part;
-      for (std::int64_t i = begin; i < std::min(count, begin + items_per_part); ++i) format(i, text);
-      parts[p] = std::move(text);
-    }
-    for (const std::string& text : parts) write(text);
-  }
+  const auto format_part = [&](std::int64_t begin, std::int64_t end, std::string& text) {
+    for (std::int64_t i = begin; i < end; ++i) format(i, text);
+  };
+  write_in_parts(count, format_part, [&](std::string_view text) { write(text); });
 }
 
 void OutputFile::commit() {
