@@ -1,12 +1,12 @@
 // roost circle
-#include <fmt/ranges.h>
-
+#include <charconv>
 #include <nlohmann/json.hpp>
 
 #include "command_line.hpp"
 #include "point_table.hpp"
 #include "print.hpp"
 #include "roost/io.hpp"
+#include "roost/text_parts.hpp"
 #include "status_line.hpp"
 
 namespace roost::cli {
@@ -46,8 +46,7 @@ Fitted fit_file(const CircleArgs& args, const Device& device) {
   CircleOptions options = args.options;
   if (options.method == CircleMethod::robust) fitted.outliers.resize(table.start.back());
   options.outliers = fitted.outliers;
-  const Points points = table.dimensions == 2 ? xy(table.coordinates) : xyz(table.coordinates);
-  fitted.fits = fit_circles(points.weighted(table.weights), sets_from(table.start), options, device);
+  fitted.fits = fit_circles(table.points(), sets_from(table.start), options, device);
   const auto is_bent = [](const CircleFit& fit) {
     return fit.flatness > fit.radius / 4 || (fit.flatness > 2 * fit.rms && fit.radius_error > fit.radius / 4);
   };
@@ -63,12 +62,15 @@ void plot(const CircleArgs& args, const Fitted& fitted) {
   std::vector<std::uint8_t> left_out = fitted.outliers;
   left_out.resize(table.start.back());
   for (std::size_t k = 0; k < table.weights.size(); ++k) left_out[k] |= table.weights[k] == 0 ? 1 : 0;
+  const std::size_t shown = std::min(most_sets, fitted.fits.size());
+  std::vector<double> coordinates(table.start[shown] * table.dimensions);
+  for (std::int64_t k = 0; k < std::ssize(coordinates); ++k) coordinates[k] = table.coordinates.at(k);
   std::vector<io::FittedPoints> sets;
-  for (std::size_t set = 0; set < std::min(most_sets, fitted.fits.size()); ++set) {
+  for (std::size_t set = 0; set < shown; ++set) {
     const std::size_t first = table.start[set], size = table.start[set + 1] - first;
     sets.push_back({table.labels.empty() ? "" : table.labels[set], table.dimensions,
-                    std::span(table.coordinates).subspan(first * table.dimensions, size * table.dimensions),
-                    fitted.fits[set], std::span(left_out).subspan(first, size)});
+                    std::span(coordinates).subspan(first * table.dimensions, size * table.dimensions), fitted.fits[set],
+                    std::span(left_out).subspan(first, size)});
   }
   std::string title = fmt::format("{}: {} fit", args.path, name(args.options.method));
   if (sets.size() < fitted.fits.size())
@@ -115,30 +117,46 @@ void print_facts(const Json& facts) {
   }
 }
 
+/// Prints line(set) for each set.
+void print_sets(const Fitted& fitted, const std::function<std::string(std::size_t)>& line) {
+  const auto format = [&](std::int64_t begin, std::int64_t end, std::string& text) {
+    for (std::int64_t set = begin; set < end; ++set) text.append(set == begin ? "" : "\n").append(line(set));
+  };
+  io::write_in_parts(std::ssize(fitted.fits), format, print_line);
+}
+
 /// A row for each set, with tabs between the cells.
 void print_table(const Fitted& fitted) {
   const bool spatial = fitted.points.dimensions == 3;
-  std::string text = fmt::format("group\tstatus\tpoints\tx\ty\t{}radius\trms\tmin_distance\tmax_distance{}",
-                                 spatial ? "z\t" : "", spatial ? "\tflatness" : "");
-  for (std::size_t set = 0; set < fitted.fits.size(); ++set) {
+  print_line(fmt::format("group\tstatus\tpoints\tx\ty\t{}radius\trms\tmin_distance\tmax_distance{}",
+                         spatial ? "z\t" : "", spatial ? "\tflatness" : ""));
+  print_sets(fitted, [&](std::size_t set) {
     const CircleFit& fit = fitted.fits[set];
-    if (text.size() > 1 << 16) print_line(std::exchange(text, ""));
-    auto out = fmt::format_to(std::back_inserter(text), "{}{}\t{}", text.empty() ? "" : "\n", fitted.points.labels[set],
-                              name(fit.status));
-    if (fit.status != CircleStatus::ok) continue;
-    fmt::format_to(out, "\t{}\t{:.15g}\t{:.15g}\t{:.6g}\t{:.6g}\t{:.6g}", fit.points,
-                   fmt::join(fitted.own(fit.center), "\t"), fit.radius, fit.rms, fit.min_distance, fit.max_distance);
-    if (spatial) fmt::format_to(out, "\t{:.6g}", fit.flatness);
-  }
-  print_line(text);
+    std::string row = fitted.points.labels[set];
+    row.reserve(256);
+    row.append("\t").append(name(fit.status));
+    if (fit.status != CircleStatus::ok) return row;
+    const auto add = [&](auto... number) {  // several times as fast as fmt, given a precision
+      std::array<char, 32> cell{'\t'};
+      row.append(cell.data(), std::to_chars(&cell[1], cell.data() + cell.size(), number...).ptr);
+    };
+    add(fit.points);
+    for (const double coordinate : fitted.own(fit.center)) add(coordinate, std::chars_format::general, 15);
+    add(fit.radius, std::chars_format::general, 15);
+    for (const double distance : {fit.rms, fit.min_distance, fit.max_distance})
+      add(distance, std::chars_format::general, 6);
+    if (spatial) add(fit.flatness, std::chars_format::general, 6);
+    return row;
+  });
 }
 
-std::string reason(const Fitted& fitted, CircleStatus status) {
-  const std::vector<double>& coordinates = fitted.points.coordinates;
-  const auto bad = std::ranges::find_if_not(coordinates, [](double value) { return std::isfinite(value); });
-  if (status != CircleStatus::not_finite || bad == coordinates.end()) return std::string(name(status));
-  return fmt::format("point {} (counted from 0) has the coordinate {}",
-                     (bad - coordinates.begin()) / fitted.points.dimensions, *bad);
+std::string reason(const PointTable& table, CircleStatus status) {
+  for (std::int64_t k = 0; status == CircleStatus::not_finite && k < table.coordinates.numbers().size; ++k) {
+    const double value = table.coordinates.at(k);
+    if (!std::isfinite(value))
+      return fmt::format("point {} (counted from 0) has the coordinate {}", k / table.dimensions, value);
+  }
+  return std::string(name(status));
 }
 
 int circle(const CommonArgs& common, const CircleArgs& args) {
@@ -148,7 +166,7 @@ int circle(const CommonArgs& common, const CircleArgs& args) {
   const Fitted fitted = fit_file(args, open_device(common));
   if (args.plot) plot(args, fitted);
   if (common.json) {
-    for (std::size_t set = 0; set < fitted.fits.size(); ++set) print_json(facts_of(args, fitted, set));
+    print_sets(fitted, [&](std::size_t set) { return json_text(facts_of(args, fitted, set)); });
   } else if (args.columns.group) {
     print_table(fitted);
   } else {
@@ -159,7 +177,7 @@ int circle(const CommonArgs& common, const CircleArgs& args) {
   if (first == fitted.fits.end()) return exit_done;
   print_note(args.columns.group ? fmt::format("{} of {} sets have no circle",
                                               std::ranges::count_if(fitted.fits, failed), fitted.fits.size())
-                                : fmt::format("{} has no circle: {}", args.path, reason(fitted, first->status)));
+                                : fmt::format("{} has no circle: {}", args.path, reason(fitted.points, first->status)));
   return exit_no_answer;
 }
 

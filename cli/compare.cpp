@@ -7,6 +7,7 @@
 #include "print.hpp"
 #include "roost/io.hpp"
 #include "roost/table.hpp"
+#include "roost/text_parts.hpp"
 #include "status_line.hpp"
 
 namespace roost::cli {
@@ -26,47 +27,27 @@ struct CompareArgs {
   std::optional<std::string> output;
 };
 
-Numbers numbers_of(const io::Table& table) {
-  return std::visit([](const auto& values) { return Numbers(values); }, table.values);
-}
-
-template <class To>
-void convert(io::Table& table, const std::string& path) {
-  table.values = std::visit(
-      [&]<class From>(std::vector<From>& values) -> std::vector<To> {
-        if constexpr (std::same_as<From, To>) {
-          return std::move(values);
-        } else if constexpr (std::constructible_from<To, From>) {
-          if constexpr (std::integral<From>) {
-            const auto is_rounded = [](From value) {
-              return static_cast<double>(value) != static_cast<long double>(value);
-            };
-            if (std::ranges::any_of(values, is_rounded)) {
-              throw InputError(path +
-                               ": it has whole numbers past 2^53, so the other file must hold whole numbers too");
-            }
-          }
-          return {values.begin(), values.end()};
-        } else {
-          throw InputError(path + ": its values are complex already");
-        }
-      },
-      table.values);
+void convert(io::Table& table, NumberType type, const std::string& path) {
+  if (table.convert_to(type)) return;
+  throw InputError(path + (type == NumberType::int64
+                               ? ": it has whole numbers past 2^63, so the other file must be of its type"
+                               : ": it has whole numbers past 2^53, so the other file must hold whole numbers too"));
 }
 
 io::Table read_values(const std::string& path, const CompareArgs& args) {
   io::TableFile file(path);
-  io::TableOptions options{.integers = !args.length && !args.iq, .complex = true, .single = true, .non_finite = true};
+  io::TableOptions options{
+      .integers = !args.length && !args.iq, .complex = true, .single = true, .non_finite = true, .map = true};
   for (const std::string& column : args.columns) options.columns.push_back(file.column(column));
   if (args.iq && options.columns.empty() && file.width() == 2) options.columns = {0, 1};
   io::Table table = std::move(file).read(options);
-  if (args.iq && numbers_of(table).type < NumberType::complex64) {
+  if (args.iq && !is_complex(table.numbers().type)) {
     if (table.cols != 2) throw InputError(fmt::format("{}: --iq needs two columns, but it has {}", path, table.cols));
-    convert<double>(table, path);
     std::vector<Complex> samples(table.rows);
-    for (std::int64_t k = 0; k < table.rows; ++k) samples[k] = {table.doubles()[2 * k], table.doubles()[2 * k + 1]};
+    for (std::int64_t k = 0; k < table.rows; ++k) samples[k] = {table.at(2 * k), table.at(2 * k + 1)};
     table = {table.rows, 1, std::move(samples)};
   }
+  if (args.length && is_integer(table.numbers().type)) convert(table, NumberType::float64, path);
   if (table.rows == 1) std::swap(table.rows, table.cols);
   if (args.length && table.cols != 1 && table.cols % *args.length != 0) {
     throw InputError(
@@ -79,7 +60,7 @@ io::Table read_values(const std::string& path, const CompareArgs& args) {
 
 /// Gives both tables one type, and refuses different shapes.
 void match(io::Table& a, io::Table& b, const CompareArgs& args) {
-  const Numbers left = numbers_of(a), right = numbers_of(b);
+  const Numbers left = a.numbers(), right = b.numbers();
   if (left.size != right.size) {
     throw InputError(fmt::format("{} has {} values, but {} has {}", args.a, left.size, args.b, right.size));
   }
@@ -87,9 +68,10 @@ void match(io::Table& a, io::Table& b, const CompareArgs& args) {
     throw InputError(fmt::format("{} has {} columns, but {} has {}", args.a, a.cols, args.b, b.cols));
   }
   if (left.type == right.type) return;
-  const auto widen = std::max(left.type, right.type) >= NumberType::complex64 ? convert<Complex> : convert<double>;
-  widen(a, args.a);
-  widen(b, args.b);
+  NumberType common = is_integer(left.type) && is_integer(right.type) ? NumberType::int64 : NumberType::float64;
+  if (is_complex(left.type) || is_complex(right.type)) common = NumberType::complex128;
+  convert(a, common, args.a);
+  convert(b, common, args.b);
 }
 
 /// B as a number, unless a file has that name. It takes the precision of the values that it is compared with.
@@ -100,77 +82,90 @@ std::optional<Operand> scalar_of(std::string_view word, NumberType type) {
     const auto [last, error] = std::from_chars(word.data(), word.data() + word.size(), value);
     return error == std::errc() && last == word.data() + word.size() ? std::optional<Operand>(value) : std::nullopt;
   };
-  const bool is_single = type == NumberType::float32 || type == NumberType::complex64;
-  const std::optional<Operand> own = type == NumberType::int64 ? parse(std::int64_t{})
-                                     : is_single               ? parse(0.0F)
-                                                               : std::nullopt;
+  const std::optional<Operand> own = type == NumberType::uint64 ? parse(std::uint64_t{})
+                                     : is_integer(type)         ? parse(std::int64_t{})
+                                     : is_single(type)          ? parse(0.0F)
+                                                                : std::nullopt;
   return own ? own : parse(0.0);
 }
 
+/// A byte for each result or, if only their count or places are wanted, a bit.
 struct Results {
-  std::vector<std::uint8_t> marks;
-  std::int64_t cols = 1;
+  std::int64_t size, cols;
+  bool packed;
+  std::size_t length = packed ? (size + 7) / 8 : size;
+  std::unique_ptr<std::uint8_t[]> memory = std::make_unique_for_overwrite<std::uint8_t[]>(length);
+
+  [[nodiscard]] std::span<std::uint8_t> bytes() const { return {memory.get(), length}; }
+  [[nodiscard]] Marks marks() const { return packed ? Marks(PackedBits{bytes()}) : Marks(bytes()); }
 };
 
 Results compare_files(const CompareArgs& args, const Device& device) {
   StatusLine status("reading " + args.a);
   io::Table a = read_values(args.a, args);
   io::Table b;
-  const std::optional<Operand> scalar = args.length ? std::nullopt : scalar_of(args.b, numbers_of(a).type);
+  const std::optional<Operand> scalar = args.length ? std::nullopt : scalar_of(args.b, a.numbers().type);
   if (!scalar) {
     status.set("reading " + args.b);
     b = read_values(args.b, args);
     match(a, b, args);
   }
   status.set("comparing");
-  const Numbers left = numbers_of(a);
+  const Numbers left = a.numbers();
+  const bool packed = !args.output && (args.count || args.indices);
   if (!args.length) {
-    Results results{std::vector<std::uint8_t>(left.size), a.cols};
-    compare(left, args.relation, scalar.value_or(numbers_of(b)), results.marks, device);
+    Results results{left.size, a.cols, packed};
+    compare(left, args.relation, scalar.value_or(b.numbers()), results.marks(), device);
     return results;
   }
   SpectrumComparison comparison(*args.length, args.spectrum, device);
-  Results results{std::vector<std::uint8_t>(comparison.bins(left)),
-                  comparison.bins({nullptr, *args.length, left.type})};
-  comparison.compare(left, numbers_of(b), results.marks, args.threshold);
+  Results results{comparison.bins(left), comparison.bins({nullptr, *args.length, left.type}), packed};
+  comparison.compare(left, b.numbers(), results.marks(), args.threshold);
   return results;
 }
 
-/// Joins the items' texts. JSON's own arrays would take 16 bytes for each.
+/// Prints a line for each item or, given a JSON text, adds them to that. JSON's own arrays would take 16 bytes for
+/// each.
 template <class T>
-void append_all(std::string& text, std::span<const T> items, char separator) {
-  std::array<char, 24> digits{};
-  for (const T item : items) {
-    if constexpr (sizeof(T) == 1) {
-      text += static_cast<char>('0' + item);
-    } else {
-      text.append(digits.data(), std::to_chars(digits.begin(), digits.end(), item).ptr);
+void list(std::span<T> items, std::string* json) {
+  const char separator = json != nullptr ? ',' : '\n';
+  const auto format = [=](std::int64_t begin, std::int64_t end, std::string& text) {
+    constexpr int most_digits = sizeof(T) == 1 ? 1 : 19;
+    text.resize((end - begin) * (most_digits + 1));
+    char* next = text.data();
+    for (const T item : items.subspan(begin, end - begin)) {
+      *next = static_cast<char>('0' + item);
+      next = item < 10 ? next + 1 : std::to_chars(next, next + most_digits, item).ptr;
+      *next++ = separator;
     }
-    text += separator;
-  }
-  if (!items.empty()) text.pop_back();
+    text.resize(next - 1 - text.data());
+  };
+  io::write_in_parts(std::ssize(items), format, [&](std::string_view text) {
+    if (json == nullptr) return print_line(text);
+    json->append(json->ends_with('[') ? "" : ",").append(text);
+  });
 }
 
 int compare_command(const CommonArgs& common, const CompareArgs& args) {
   if (args.output) io::check_writable(*args.output);
   const Results results = compare_files(args, open_device(common));
-  if (args.output) io::write_marks(*args.output, results.marks, results.cols);
+  if (args.output) io::write_marks(*args.output, results.bytes(), results.cols);
   const Device cpu = Device::cpu();
-  const std::int64_t count = count_where(results.marks, Relation::equal, 1, cpu);
-  const bool lists = args.indices || (!args.count && !args.output);
-
-  std::string text;
-  if (common.json) text = fmt::format(R"({{"size":{},"count":{})", results.marks.size(), count);
-  if (common.json && lists) text += args.indices ? R"(,"indices":[)" : R"(,"result":[)";
-  const char separator = common.json ? ',' : '\n';
+  // A byte that holds 1 has one bit set.
+  const std::int64_t count = common.json || args.count || args.indices ? count_bits(results.bytes(), cpu) : 0;
+  std::string json = fmt::format(R"({{"size":{},"count":{})", results.size, count);
   if (args.indices) {
-    append_all<std::int64_t>(text, indices_where(results.marks, Relation::equal, 1, cpu), separator);
-  } else if (lists) {
-    append_all<std::uint8_t>(text, results.marks, separator);
+    std::vector<std::int64_t> indices(count);
+    list_bits(results.bytes(), indices, cpu);
+    for (std::int64_t& index : indices) index >>= results.packed ? 0 : 3;
+    list(std::span(indices), common.json ? &json.append(R"(,"indices":[)") : nullptr);
+    json += ']';
+  } else if (!args.count && !args.output) {
+    list(results.bytes(), common.json ? &json.append(R"(,"result":[)") : nullptr);
+    json += ']';
   }
-  if (common.json) text += lists ? "]}" : "}";
-  if (!common.json && args.count) text = std::to_string(count);
-  if (!text.empty()) print_line(text);
+  if (common.json) print_line(json += '}');
+  if (!common.json && args.count) print_line(std::to_string(count));
   return exit_done;
 }
 

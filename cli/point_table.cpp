@@ -9,7 +9,6 @@
 
 #include "print.hpp"
 #include "roost/error.hpp"
-#include "roost/table.hpp"
 
 namespace roost::cli {
 
@@ -51,9 +50,9 @@ std::vector<int> default_columns(const io::TableFile& file, const std::string& p
 
 /// Whether a column could be an id or a class, being whole numbers, or a time, rising evenly.
 bool is_like_an_index(const io::Table& table, int column) {
-  const auto at = [&](std::int64_t row) { return table.doubles()[row * table.cols + column]; };
+  const auto at = [&](std::int64_t row) { return table.at(row * table.cols + column); };
   bool whole = true, constant = true, even = table.rows > 3;
-  for (std::int64_t row = 0; row < table.rows; ++row) {
+  for (std::int64_t row = 0; row < table.rows && (whole || even); ++row) {
     whole = whole && at(row) == std::floor(at(row));
     constant = constant && at(row) == at(0);
     even = even && (row == 0 || std::abs(at(row) - at(row - 1) - (at(1) - at(0))) < 1e-3 * (at(1) - at(0)));
@@ -86,7 +85,7 @@ void ask_for_columns(const std::string& path, std::string_view reason) {
 
 PointTable read_points(const std::string& path, const PointColumns& columns) {
   io::TableFile file(path);
-  io::TableOptions options{.non_finite = true};
+  io::TableOptions options{.non_finite = true, .map = !columns.weights};
   std::vector<int> taken;
   if (columns.group) options.label_column = taken.emplace_back(file.column(*columns.group));
   if (columns.weights) taken.push_back(file.column(*columns.weights));
@@ -108,15 +107,26 @@ PointTable read_points(const std::string& path, const PointColumns& columns) {
     for (std::int64_t row = 0; row < table.rows; ++row) points.row[next[table.label_of_row[row]]++] = row;
   }
   if (points.row.empty() && !columns.weights) {
-    points.coordinates = std::get<std::vector<double>>(std::move(table.values));
+    if (is_integer(table.numbers().type) && !table.convert_to(NumberType::float64))
+      throw InputError(path + ": it has whole numbers past 2^53; save the array with .astype(float) to round them");
+    points.coordinates = std::move(table);
     return points;
   }
+  std::vector<double> coordinates;
+  coordinates.reserve(table.rows * points.dimensions);
   for (std::int64_t k = 0; k < table.rows; ++k) {
     const double* values = &table.doubles()[(points.row.empty() ? k : points.row[k]) * table.cols];
-    points.coordinates.insert(points.coordinates.end(), values, values + points.dimensions);
+    coordinates.insert(coordinates.end(), values, values + points.dimensions);
     if (columns.weights) points.weights.push_back(values[points.dimensions]);
   }
+  points.coordinates = {table.rows, points.dimensions, std::move(coordinates)};
   return points;
+}
+
+Points PointTable::points() const {
+  const Numbers numbers = coordinates.numbers();
+  const Values values = is_single(numbers.type) ? Values(numbers.as<float>()) : Values(numbers.as<double>());
+  return (dimensions == 2 ? xy(values) : xyz(values)).weighted(weights);
 }
 
 }  // namespace roost::cli

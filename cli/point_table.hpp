@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "roost/circle.hpp"
+#include "roost/table.hpp"
 
 namespace roost::cli {
 
@@ -18,10 +19,13 @@ struct PointTable {
   int dimensions = 2;
   /// Whether nothing but their number says that three columns are points in space.
   bool guessed = false;
-  std::vector<double> coordinates, weights;
+  io::Table coordinates;  ///< `float` or `double`
+  std::vector<double> weights;
   std::vector<std::string> labels;  ///< empty without groups
   std::vector<std::int64_t> start;  ///< of each set, and then the number of points
   std::vector<std::int64_t> row;    ///< of each point in the file; empty if they are in its order
+
+  [[nodiscard]] Points points() const;
 };
 
 PointTable read_points(const std::string& path, const PointColumns& columns);

@@ -41,14 +41,14 @@ io::IndexFile open_output(const RandomArgs& args, io::IndexFile::Shape shape) {
   return {stdout, shape};
 }
 
-std::vector<double> read_weights(const std::string& path, const RandomArgs& args, std::string_view usual) {
+io::Table read_weights(const std::string& path, const RandomArgs& args, std::string_view usual) {
   return with_status("reading " + path, [&] { return io::read_weights(path, args.column, usual); });
 }
 
 int sample(const CommonArgs& common, const SampleArgs& args) {
   const std::vector<Device> devices = open_devices(common);
   io::IndexFile out = open_output(args, {.rows = args.count, .json = common.json});
-  Sampler sampler(read_weights(args.weights, args, "weight"), {.seed = args.seed}, devices);
+  Sampler sampler(read_weights(args.weights, args, "weight").numbers(), {.seed = args.seed}, devices);
   if (args.distinct) {
     out.write(sampler.draw_distinct(args.count));
   } else {
@@ -64,14 +64,14 @@ int sample(const CommonArgs& common, const SampleArgs& args) {
 }
 
 Graph generate(const GraphArgs& args, const std::vector<Device>& devices) {
-  if (args.degrees) return chung_lu(read_weights(*args.degrees, args, "degree"), {.seed = args.seed}, devices);
+  if (args.degrees)
+    return chung_lu(read_weights(*args.degrees, args, "degree").numbers(), {.seed = args.seed}, devices);
   if (!args.nodes || !args.links) throw InputError("give --nodes and --links, or else --degrees");
   GrowthOptions options{.seed = args.seed, .exponent = args.exponent, .offset = args.offset, .simple = !args.repeats};
   const EdgeList start = args.start ? io::read_edges(*args.start) : EdgeList();
   if (args.start) options.start = {start.source, start.target};
-  const std::vector<double> fitness =
-      args.fitness ? read_weights(*args.fitness, args, "fitness") : std::vector<double>();
-  options.fitness = fitness;
+  const io::Table fitness = args.fitness ? read_weights(*args.fitness, args, "fitness") : io::Table();
+  options.fitness = fitness.numbers();
   return with_status("growing the graph",
                      [&] { return preferential_attachment(*args.nodes, *args.links, options, devices); });
 }

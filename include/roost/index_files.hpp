@@ -10,14 +10,16 @@
 #include <vector>
 
 #include "roost/graph.hpp"
+#include "roost/table.hpp"
 
 namespace roost::io {
 
 class OutputFile;
 
 /// A table's only column or only row; or the column that `column` names or numbers; or else the one called `usual`.
-std::vector<double> read_weights(const std::filesystem::path& path, const std::optional<std::string>& column = {},
-                                 std::string_view usual = "weight");
+/// A binary file may be mapped, so take the weights from `numbers()`.
+Table read_weights(const std::filesystem::path& path, const std::optional<std::string>& column = {},
+                   std::string_view usual = "weight");
 /// A table of two columns, or its columns "source" and "target". Nodes count from 0.
 EdgeList read_edges(const std::filesystem::path& path);
 

@@ -40,8 +40,8 @@ struct SamplerOptions {
 
 /// A copy of some weights that stays on a device. Item i is drawn with probability weight[i] / total.
 ///
-/// Weights are real, finite and not negative, and are kept as `double`. The k-th draw of a sampler depends on the seed, k and
-/// the weights at that time, and on nothing else: not on the devices, the sizes of the calls, or earlier weights.
+/// Weights are real, finite and not negative, and are kept as `double`. The k-th draw of a sampler depends on the seed,
+/// k and the weights at that time, and on nothing else: not on the devices, the sizes of the calls, or earlier weights.
 ///
 /// A call that throws changes nothing. Copies are handles to the same sampler.
 class Sampler {

@@ -1,8 +1,8 @@
 // For each query, the interval of a sorted array that holds it.
 //
-// n keys cut the line into n + 1 intervals, numbered from 0. Keys are real, must not fall or be NaN, and may repeat. A NaN query
-// comes after every key. Keys and queries of different types are compared in a 64-bit type, and a value that does not
-// fit in it exactly is an InputError.
+// n keys cut the line into n + 1 intervals, numbered from 0. Keys are real, must not fall or be NaN, and may repeat. A
+// NaN query comes after every key. Keys and queries of different types are compared in a 64-bit type, and a value that
+// does not fit in it exactly is an InputError.
 #pragma once
 
 #include <memory>

@@ -11,7 +11,7 @@
 #include "io/output_file.hpp"
 #include "io/refuse.hpp"
 #include "io/words.hpp"
-#include "roost/table.hpp"
+#include "roost/text_parts.hpp"
 
 namespace roost::io {
 
@@ -34,21 +34,21 @@ void refuse_total(const std::filesystem::path& path, const std::vector<double>& 
 
 }  // namespace
 
-std::vector<double> read_weights(const std::filesystem::path& path, const std::optional<std::string>& column,
-                                 std::string_view usual) {
+Table read_weights(const std::filesystem::path& path, const std::optional<std::string>& column,
+                   std::string_view usual) {
   TableFile file(path);
   const std::int64_t width = file.width();
   const bool has_header = !file.names().empty();
   const auto refuse_width = [&] {
     refuse(path.native(), "it has {} columns, and none is called {}; choose one with --column", width, usual);
   };
-  TableOptions options;
+  TableOptions options{.map = true};
   if (const std::optional<int> chosen = column ? file.column(*column) : file.find(usual)) options.columns = {*chosen};
   if (options.columns.empty() && has_header && width > 1) refuse_width();
   Table table = std::move(file).read(options);
   if (table.cols > 1 && table.rows > 1) refuse_width();
   if (width > 1 && !options.columns.empty()) refuse_total(path, table.doubles(), options.columns[0]);
-  return std::move(std::get<std::vector<double>>(table.values));
+  return table;
 }
 
 EdgeList read_edges(const std::filesystem::path& path) {
@@ -87,7 +87,7 @@ char* IndexFile::format(char* to, int first, int second) const {
   if (binary_) {
     std::memcpy(to, &first, sizeof(int));
     std::memcpy(to + sizeof(int), &second, sizeof(int));
-    return to + (shape_.pairs ? 2 : 1) * sizeof(int);
+    return to + 2 * sizeof(int);
   }
   if (shape_.json) {
     to = append(append(to, shape_.pairs ? R"({"source":)" : R"({"index":)"), first);
@@ -103,27 +103,15 @@ char* IndexFile::format(char* to, int first, int second) const {
 }
 
 void IndexFile::write(std::span<const int> first, std::span<const int> second) {
-  constexpr std::size_t rows_in_part = 1 << 14;
-  constexpr std::size_t longest_row = 48;
-  std::exception_ptr failure;
-#pragma omp parallel if (first.size() > rows_in_part)
-  {
-    std::vector<char> text(std::min(rows_in_part, first.size()) * longest_row);
-#pragma omp for ordered schedule(dynamic)
-    for (std::size_t begin = 0; begin < first.size(); begin += rows_in_part) {
-      char* end = text.data();
-      for (std::size_t k = begin; k < std::min(first.size(), begin + rows_in_part); ++k) {
-        end = format(end, first[k], shape_.pairs ? second[k] : 0);
-      }
-#pragma omp ordered
-      try {
-        if (!failure) put({text.data(), end});
-      } catch (...) {
-        failure = std::current_exception();
-      }
-    }
-  }
-  if (failure) std::rethrow_exception(failure);
+  if (binary_ && !shape_.pairs) return put({reinterpret_cast<const char*>(first.data()), first.size_bytes()});
+  const int longest_row = binary_ ? 2 * sizeof(int) : shape_.json ? 48 : shape_.pairs ? 24 : 12;
+  const auto format_part = [&](std::int64_t begin, std::int64_t end, std::string& text) {
+    text.resize((end - begin) * longest_row);
+    char* next = text.data();
+    for (std::int64_t k = begin; k < end; ++k) next = format(next, first[k], shape_.pairs ? second[k] : 0);
+    text.resize(next - text.data());
+  };
+  write_in_parts(std::ssize(first), format_part, [&](std::string_view text) { put(text); });
 }
 
 void IndexFile::put(std::string_view bytes) {

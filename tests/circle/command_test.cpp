@@ -1,5 +1,6 @@
 #include "circle/samples.hpp"
 #include "cli/process.hpp"
+#include "io/npy.hpp"
 
 namespace roost::test {
 namespace {
@@ -30,6 +31,18 @@ TEST_P(CircleCommand, MatchesEveryPublicSetAsItIs) {
       EXPECT_NEAR(fit["center"][k], std::stod(row.at(std::string("centre_") + "xyz"[k])), 1e-9 * radius)
           << row.at("file");
     }
+  }
+}
+
+TEST_P(CircleCommand, TakesBinaryFilesInTheirOwnType) {
+  const auto npy = [](const char* type, const auto& items) {
+    return io::npy_preamble(type, 4, 2, false) +
+           std::string(reinterpret_cast<const char*>(items.data()), sizeof(items));
+  };
+  for (const std::string& bytes : {npy("f4", std::array<float, 8>{4, 2, 1, 5, -2, 2, 1, -1}),
+                                   npy("i2", std::array<std::int16_t, 8>{4, 2, 1, 5, -2, 2, 1, -1})}) {
+    EXPECT_TRUE(
+        mentions(run(bytes, {"--plot", scratch.path("fit.svg")}).out, {"center        1 2\n", "radius        3\n"}));
   }
 }
 

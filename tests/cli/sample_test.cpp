@@ -99,11 +99,11 @@ TEST_P(SampleCommands, CtrlCStopsALongRun) {
 
 TEST(IndexFiles, FindTheirColumns) {
   Scratch scratch;
-  EXPECT_EQ(io::read_weights(scratch.write("w", "Id;Weight (kg)\na;2,5\nb;1\n")), std::vector({2.5, 1.0}));
+  EXPECT_EQ(io::read_weights(scratch.write("w", "Id;Weight (kg)\na;2,5\nb;1\n")).doubles(), std::vector({2.5, 1.0}));
   EXPECT_TRUE(refuses([&] { return io::read_weights(scratch.write("w", "0 5\n1 7\n")); }, {"2 columns"}));
   EXPECT_TRUE(
       refuses([&] { return io::read_weights(scratch.write("w", "id,weight\na,1\nb,2\nTotal,3\n")); }, {"Total"}));
-  EXPECT_EQ(io::read_weights(scratch.write("w", "id,weight\na,1\nb,2\nc,3\n")).size(), 3U);
+  EXPECT_EQ(io::read_weights(scratch.write("w", "id,weight\na,1\nb,2\nc,3\n")).rows, 3);
   EXPECT_EQ(io::read_edges(scratch.write("e", "kind,Target,Source\nx,4,7\n")).source, std::vector{7});
   EXPECT_TRUE(refuses([&] { return io::read_edges(scratch.write("e", "0 1 1\n1 2 1\n")); }, {"3 columns"}));
   EXPECT_TRUE(refuses([&] { return io::read_edges(scratch.write("e", "0 1\n1 2.5\n")); }, {"edge 1", "2.5"}));

@@ -1,4 +1,5 @@
 #include "cli/process.hpp"
+#include "io/npy.hpp"
 #include "roost/table.hpp"
 #include "support/on_device.hpp"
 
@@ -27,6 +28,22 @@ TEST_P(CompareCommand, ValuesInEachForm) {
   EXPECT_EQ(io::read_table(scratch.path("out.npy")).doubles(), (std::vector<double>{1, 0, 0, 1}));
   EXPECT_EQ(run_roost({"compare", scratch.path("a.txt"), "-2.5", "--device", GetParam()}).out, "1\n1\n0\n1\n");
   EXPECT_EQ(run("9007199254740993\n", "9007199254740992\n").out, "1\n");
+}
+
+TEST_P(CompareCommand, LongListsAndBinaryFilesOfOtherTypes) {
+  std::string bytes = io::npy_preamble("u1", 9000, 1, false), hundreds, lines, indices;
+  for (int k = 0; k < 9000; ++k) {
+    bytes += static_cast<char>(k % 251);
+    hundreds += "100\n";
+    lines += k % 251 > 100 ? "1\n" : "0\n";
+    if (k % 251 > 100) indices += std::to_string(k) + "\n";
+  }
+  EXPECT_EQ(run(bytes, hundreds).out, lines);
+  EXPECT_EQ(run(bytes, hundreds, {"--indices"}).out, indices);
+  EXPECT_EQ(run(bytes, hundreds, {"--indices", "-o", scratch.path("out.npy")}).out, indices);
+  EXPECT_EQ(run(bytes, hundreds, {"--json"}).objects().at(0)["result"].size(), 9000);
+  EXPECT_EQ(run_roost({"compare", scratch.path("a.txt"), "100.5", "--device", GetParam()}).out, lines);
+  EXPECT_EQ(run(bytes, bytes, {"--spectrum", "90", "--count"}).out, "0\n");
 }
 
 TEST_P(CompareCommand, Spectra) {
