@@ -6,6 +6,7 @@
 #include <nanobind/stl/complex.h>
 #include <nanobind/stl/tuple.h>
 
+#include <algorithm>
 #include <memory>
 #include <span>
 #include <tuple>
@@ -29,6 +30,39 @@ HostArray<T> to_numpy(std::vector<T> items) {
   std::vector<T>& kept = *owned.release();
   return HostArray<T>(kept.data(), {kept.size()}, owner);
 }
+
+/// PlainArray needs this first.
+void import_numpy();
+
+/// A NumPy array whose items Roost can take as they lie. The buffer protocol gives it much sooner than DLPack does.
+class PlainArray {
+ public:
+  PlainArray() = default;
+  explicit PlainArray(nb::handle array) { open(array, false); }
+  PlainArray(const PlainArray&) = delete;
+  PlainArray& operator=(const PlainArray&) = delete;
+  ~PlainArray() { PyBuffer_Release(&buffer_); }
+
+  /// False for any other object.
+  bool open(nb::handle array, bool writable) noexcept;
+  explicit operator bool() const { return is_open_; }
+  [[nodiscard]] const Numbers& numbers() const { return numbers_; }
+  /// Empty unless the array is open.
+  [[nodiscard]] std::span<const Py_ssize_t> shape() const {
+    return {buffer_.shape, is_open_ ? std::size_t(buffer_.ndim) : 0};
+  }
+  [[nodiscard]] bool has_shape_of(const PlainArray& other) const { return std::ranges::equal(shape(), other.shape()); }
+
+  /// Becomes a new array of `bool` or `int64_t`, which it returns. The shape has at least one axis.
+  template <class T>
+  nb::object make(std::span<const Py_ssize_t> shape);
+  [[nodiscard]] Marks marks() const { return {buffer_.buf, numbers_.size, numbers_.type}; }
+
+ private:
+  Py_buffer buffer_{};
+  Numbers numbers_;
+  bool is_open_ = false;
+};
 
 }  // namespace roost::python
 
@@ -57,13 +91,18 @@ class ViewCaster {
   Array array_;  // keeps the memory alive during the call
 };
 
-/// An array of any number type, as `View`: by DLPack, or as (address, size, NumberType, owner), which is much quicker.
+/// An array of any number type, as `View`: a plain array, (address, size, NumberType, owner), or else by DLPack.
 template <class View, class Array>
 class NumbersCaster {
  public:
   NB_TYPE_CASTER(View, const_name("object"))
 
   bool from_python(handle source, std::uint32_t /*flags*/, cleanup_list* /*cleanup*/) noexcept {
+    if (plain_.open(source, std::same_as<View, roost::Marks>)) {
+      const roost::Marks items = plain_.marks();
+      value = View(items.data, items.size, items.type);
+      return true;
+    }
     if (std::tuple<std::uintptr_t, std::int64_t, std::uint8_t, handle> raw;
         isinstance<nanobind::tuple>(source) && try_cast(source, raw)) {
       const auto [address, size, type, owner] = raw;
@@ -72,18 +111,18 @@ class NumbersCaster {
       return true;
     }
     if (!try_cast(source, array_, false)) return false;
-    const auto take = [&]<class T>(T /*item*/) {
-      value = View(array_.data(), array_.size(), roost::detail::number_type<T>());
-      return array_.dtype() == nanobind::dtype<T>();
-    };
-    const auto take_any = [&](auto... items) { return (take(items) || ...); };
-    return take_any(double{}, float{}, bool{}, std::complex<float>{}, std::complex<double>{}, std::int8_t{},
-                    std::int16_t{}, std::int32_t{}, std::int64_t{}, std::uint8_t{}, std::uint16_t{}, std::uint32_t{},
-                    std::uint64_t{});
+    for (int k = 0; k <= static_cast<int>(roost::NumberType::complex128); ++k) {
+      value = View(array_.data(), array_.size(), static_cast<roost::NumberType>(k));
+      if (array_.dtype() == roost::with_type(value.type, []<class T>(T) { return nanobind::dtype<T>(); })) return true;
+    }
+    value.type = roost::NumberType::uint8;
+    return array_.dtype() == nanobind::dtype<bool>();
   }
 
  private:
-  Array array_;  // keeps the memory alive during the call
+  // One of these keeps the memory alive during the call.
+  roost::python::PlainArray plain_;
+  Array array_;
 };
 
 template <>

@@ -2,6 +2,9 @@
 //
 // A solve holds its device's lock while it takes the GIL to look for Ctrl-C. So nothing may wait for a device while
 // holding the GIL: every call into Roost, and every destructor that frees device memory, releases it first.
+//
+// A function named plain_* is a whole call on plain arrays, which spares short calls the package's checks and
+// conversions. Given anything else, it does nothing and returns None.
 #pragma once
 
 #include <optional>
@@ -51,13 +54,14 @@ class Held {
 
 /// The enumerator, up to `last`, that `name` calls `word`.
 template <class Enum>
-Enum enumerator_named(std::string_view word, Enum last, const std::string& argument) {
-  std::string choices;
+Enum enumerator_named(std::string_view word, Enum last, std::string_view argument) {
   for (int k = 0; k <= static_cast<int>(last); ++k) {
     if (name(static_cast<Enum>(k)) == word) return static_cast<Enum>(k);
-    choices.append(k == 0 ? "" : ", ").append(name(static_cast<Enum>(k)));
   }
-  throw InputError(argument + " is '" + std::string(word) + "', but must be one of " + choices);
+  std::string choices;
+  for (int k = 0; k <= static_cast<int>(last); ++k)
+    choices.append(k == 0 ? "" : ", ").append(name(static_cast<Enum>(k)));
+  throw InputError(std::string(argument) + " is '" + std::string(word) + "', but must be one of " + choices);
 }
 
 void bind_device(nb::module_& module);

@@ -14,8 +14,7 @@ namespace roost::python {
 namespace {
 
 Values values_of(const Numbers& numbers) {
-  if (numbers.type == NumberType::float32) return std::span(static_cast<const float*>(numbers.data), numbers.size);
-  return std::span(static_cast<const double*>(numbers.data), numbers.size);
+  return is_single(numbers.type) ? Values(numbers.as<float>()) : Values(numbers.as<double>());
 }
 
 /// An array that the caller did not give is empty.

@@ -16,18 +16,45 @@ Marks in_form(Marks out, bool packed) {
   return out;
 }
 
-std::span<const std::uint8_t> bytes_of(const Numbers& bits) {
-  return {static_cast<const std::uint8_t*>(bits.data), static_cast<std::size_t>(bits.size)};
-}
+Relation relation_named(std::string_view word) { return enumerator_named(word, Relation::not_equal, "relation"); }
 
 void relate(const Device& device, const Numbers& a, std::string_view relation, const Operand& b, const Marks& out) {
-  compare(a, enumerator_named(relation, Relation::not_equal, "relation"), b, out, device);
+  compare(a, relation_named(relation), b, out, device);
+}
+
+/// A Python float or int that is not rounded on its way, except to a single-precision array's own type, as in NumPy.
+std::optional<Operand> plain_scalar(nb::handle number, NumberType type) {
+  const bool single = is_single(type);
+  if (double real = 0; PyFloat_CheckExact(number.ptr()) && nb::try_cast(number, real))
+    return single ? Operand(static_cast<float>(real)) : Operand(real);
+  if (std::int64_t whole = 0; PyLong_CheckExact(number.ptr()) && nb::try_cast(number, whole))
+    return single ? Operand(static_cast<float>(static_cast<double>(whole))) : Operand(whole);
+  return std::nullopt;
+}
+
+nb::object plain_compare(const Device& device, nb::handle a, std::string_view relation, nb::handle b,
+                         std::string_view output, nb::handle out) {
+  const PlainArray left(a), right(b);
+  if (left.shape().empty()) return nb::none();
+  const Numbers& items = left.numbers();
+  const bool alike = right.has_shape_of(left) && right.numbers().type == items.type;
+  const std::optional<Operand> other = alike ? right.numbers() : plain_scalar(b, items.type);
+  if (!other) return nb::none();
+  if (output == "count" && out.is_none())
+    return nb::int_(without_gil([&] { return count_where(items, relation_named(relation), *other, device); }));
+  PlainArray marks;
+  if (output != "bool" || !(out.is_none() || (marks.open(out, true) && marks.has_shape_of(left)))) return nb::none();
+  nb::object result = marks ? nb::borrow(out) : marks.make<bool>(left.shape());
+  without_gil([&] { relate(device, items, relation, *other, marks.marks()); });
+  return result;
 }
 
 }  // namespace
 
 void bind_compare(nb::module_& module) {
   const nb::call_guard<WithoutGil> released;
+  module.def("plain_compare", plain_compare, nb::arg(), nb::arg().none(), nb::arg(), nb::arg().none(), nb::arg(),
+             nb::arg().none());
   module.def(
       "compare",
       [](const Device& device, const Numbers& a, std::string_view relation, const Numbers& b, const Marks& out,
@@ -46,12 +73,13 @@ void bind_compare(nb::module_& module) {
          bool packed) { compare_bins(a, b, in_form(out, packed), {margin_db, floor_db}, device); },
       released);
   module.def(
-      "count_bits", [](const Device& device, const Numbers& bits) { return count_bits(bytes_of(bits), device); },
-      released);
+      "count_bits",
+      [](const Device& device, const Numbers& bits) { return count_bits(bits.as<std::uint8_t>(), device); }, released);
   module.def(
       "list_bits",
       [](const Device& device, const Numbers& bits, const Marks& out) {
-        list_bits(bytes_of(bits), {static_cast<std::int64_t*>(out.data), static_cast<std::size_t>(out.size)}, device);
+        list_bits(bits.as<std::uint8_t>(), {static_cast<std::int64_t*>(out.data), static_cast<std::size_t>(out.size)},
+                  device);
       },
       released);
 

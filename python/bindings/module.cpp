@@ -31,6 +31,7 @@ NB_MODULE(_core, module) {
   module.doc() = "Roost's C++ API on flat DLPack arrays. The roost package is its public face.";
   module.attr("version") = ROOST_VERSION;
   nb::register_exception_translator(translate);
+  import_numpy();
   bind_device(module);
   bind_matrix(module);
   bind_solver(module);

@@ -17,25 +17,10 @@ using Released = nb::call_guard<WithoutGil>;
 
 // Arrays come in as Numbers and Marks, which have a quicker way from Python. The package has chosen their types.
 
-template <class T>
-std::span<const T> items_of(const Numbers& numbers) {
-  return {static_cast<const T*>(numbers.data), static_cast<std::size_t>(numbers.size)};
-}
-
 Indices indices(const Numbers& numbers) {
-  if (numbers.type == NumberType::int32) return items_of<std::int32_t>(numbers);
-  if (numbers.type == NumberType::int64) return items_of<int64_t>(numbers);
+  if (numbers.type == NumberType::int32) return numbers.as<std::int32_t>();
+  if (numbers.type == NumberType::int64) return numbers.as<int64_t>();
   throw nb::type_error("indices must be int32 or int64");
-}
-
-Reals reals(const Numbers& numbers) {
-  if (numbers.type == NumberType::float64) return items_of<double>(numbers);
-  if (numbers.type == NumberType::float32) return items_of<float>(numbers);
-  if (numbers.type == NumberType::uint64) return items_of<std::uint64_t>(numbers);
-  if (numbers.type == NumberType::uint32) return items_of<std::uint32_t>(numbers);
-  if (numbers.type == NumberType::int64) return items_of<int64_t>(numbers);
-  if (numbers.type == NumberType::int32) return items_of<std::int32_t>(numbers);
-  throw nb::type_error("numbers must be real, and have 32 or 64 bits");
 }
 
 IndexOutput output(const Marks& out) {
@@ -46,24 +31,62 @@ IndexOutput output(const Marks& out) {
 
 Side side_named(std::string_view word) { return enumerator_named(word, Side::right, "side"); }
 
+/// search(queries, out) into a new array.
+template <class F>
+nb::object plain_intervals(nb::handle queries, const F& search) {
+  const PlainArray asked(queries);
+  if (asked.shape().empty()) return nb::none();
+  PlainArray out;
+  nb::object intervals = out.make<int64_t>(asked.shape());
+  without_gil([&] { search(asked.numbers(), output(out.marks())); });
+  return intervals;
+}
+
+nb::object plain_search(const Device& device, nb::handle keys, nb::handle queries, std::string_view side,
+                        bool assume_sorted) {
+  const PlainArray given(keys);
+  if (given.shape().size() != 1) return nb::none();
+  return plain_intervals(queries, [&](Numbers asked, IndexOutput out) {
+    search(given.numbers(), asked, out, {side_named(side), assume_sorted}, device);
+  });
+}
+
+void change(Sampler& sampler, bool adds, Numbers items, Numbers numbers) {
+  const WithoutGil guard;
+  adds ? sampler.add(indices(items), numbers) : sampler.set(indices(items), numbers);
+}
+
+nb::object plain_change(Held<Sampler>& sampler, bool adds, nb::handle items, nb::handle numbers) {
+  const PlainArray where(items), given(numbers);
+  const NumberType type = where.numbers().type;
+  if ((type != NumberType::int32 && type != NumberType::int64) || !given || !given.has_shape_of(where))
+    return nb::none();
+  change(*sampler, adds, where.numbers(), given.numbers());
+  return nb::bool_(true);
+}
+
 void bind_search(nb::module_& module) {
+  module.def("plain_search", plain_search);
   module.def(
       "search",
       [](const Device& device, Numbers keys, Numbers queries, Marks out, std::string_view side, bool assume_sorted) {
-        roost::search(reals(keys), reals(queries), output(out), {side_named(side), assume_sorted}, device);
+        roost::search(keys, queries, output(out), {side_named(side), assume_sorted}, device);
       },
       Released());
   using Self = Held<SearchIndex>;
   nb::class_<Self>(module, "SearchIndex")
-      .def("__init__",
-           [](Self* self, const Device& device, Numbers keys) {
-             new (self) Self(without_gil([&] { return SearchIndex(reals(keys), device); }));
+      .def("__init__", [](Self* self, const Device& device,
+                          Numbers keys) { new (self) Self(without_gil([&] { return SearchIndex(keys, device); })); })
+      .def("plain_search",
+           [](Self& index, nb::handle queries, std::string_view side) {
+             return plain_intervals(
+                 queries, [&](Numbers asked, IndexOutput out) { index->search(asked, out, side_named(side)); });
            })
-      .def("size", [](Self& index) { return index->keys().size(); })
+      .def("size", [](Self& index) { return index->keys().size; })
       .def(
           "search",
           [](Self& index, Numbers queries, Marks out, std::string_view side) {
-            index->search(reals(queries), output(out), side_named(side));
+            index->search(queries, output(out), side_named(side));
           },
           Released());
 }
@@ -73,7 +96,7 @@ void bind_sampler(nb::module_& module) {
   nb::class_<Self>(module, "Sampler")
       .def("__init__",
            [](Self* self, const Devices& devices, Numbers weights, std::uint64_t seed) {
-             new (self) Self(without_gil([&] { return Sampler(reals(weights), {seed}, devices); }));
+             new (self) Self(without_gil([&] { return Sampler(weights, {seed}, devices); }));
            })
       .def(
           "size", [](Self& sampler) { return sampler->size(); }, Released())
@@ -85,14 +108,11 @@ void bind_sampler(nb::module_& module) {
             distinct ? sampler->draw_distinct(output(out)) : sampler->draw(output(out));
           },
           Released())
+      .def("change",
+           [](Self& sampler, bool adds, Numbers items, Numbers numbers) { change(*sampler, adds, items, numbers); })
+      .def("plain_change", plain_change)
       .def(
-          "set", [](Self& sampler, Numbers items, Numbers weights) { sampler->set(indices(items), reals(weights)); },
-          Released())
-      .def(
-          "add", [](Self& sampler, Numbers items, Numbers amounts) { sampler->add(indices(items), reals(amounts)); },
-          Released())
-      .def(
-          "append", [](Self& sampler, Numbers weights) { sampler->append(reals(weights)); }, Released())
+          "append", [](Self& sampler, Numbers weights) { sampler->append(weights); }, Released())
       .def(
           "weights",
           [](Self& sampler, Marks whole) {
@@ -108,7 +128,12 @@ void bind_graph(nb::module_& module) {
       .def("nodes", [](Self& graph) { return graph->nodes(); })
       .def("size", [](Self& graph) { return graph->size(); })
       .def(
-          "edges", [](Self& graph, Marks source, Marks target) { graph->edges(output(source), output(target)); },
+          "edges",
+          [](Self& graph, Marks both) {
+            const std::span ends(static_cast<std::int32_t*>(both.data), both.size);
+            if (both.type != NumberType::int32) throw nb::type_error("edges are int32");
+            graph->edges(ends.first(ends.size() / 2), ends.subspan(ends.size() / 2));
+          },
           Released())
       .def(
           "degrees", [](Self& graph, Marks out) { graph->degrees(output(out)); }, Released())
@@ -117,12 +142,12 @@ void bind_graph(nb::module_& module) {
              [](const Devices& devices, int64_t nodes, int64_t links, std::uint64_t seed, bool has_start,
                 Numbers source, Numbers target, std::optional<int64_t> start_nodes, double exponent, double offset,
                 Numbers fitness, bool simple) {
-               GrowthOptions options{seed, {}, exponent, offset, reals(fitness), simple};
+               GrowthOptions options{seed, {}, exponent, offset, fitness, simple};
                if (has_start) options.start = {indices(source), indices(target), start_nodes};
                return new Self(without_gil([&] { return preferential_attachment(nodes, links, options, devices); }));
              });
   module.def("chung_lu", [](const Devices& devices, Numbers degrees, std::uint64_t seed) {
-    return new Self(without_gil([&] { return chung_lu(reals(degrees), {seed}, devices); }));
+    return new Self(without_gil([&] { return chung_lu(degrees, {seed}, devices); }));
   });
 }
 

@@ -19,13 +19,12 @@ _REALS = ("float", "bfloat", "bool", *_INTEGERS)
 class Argument:
     """One of the caller's arrays, with the name that messages give it."""
 
+    __slots__ = ("array", "dtype", "gpu", "library", "name", "shape", "size")
+
     def __init__(self, name: str, array: Array) -> None:
         self.name = name
-        self.library = library_of(array)
-        self.array = self.library.adopt(array)
-        self.dtype = self.library.dtype(self.array)
-        self.gpu = self.library.gpu(self.array)
-        self.shape: tuple[int, ...] = tuple(self.array.shape)
+        self.library = library = library_of(array)
+        self.array, self.dtype, self.gpu, self.shape = library.describe(array)
         self.size = math.prod(self.shape)
 
     def broadcast(self, shape: tuple[int, ...]) -> "Argument":
@@ -37,12 +36,16 @@ class Argument:
             raise InputError(f"{self.name} has shape {self.shape}, which does not broadcast to {shape}")
         return Argument(self.name, self.library.broadcast(self.array, shape))
 
-    def indices(self, device: Device) -> object:
-        """The items in C order, as `roost::Indices`."""
+    def index_type(self) -> str:
+        """The type that Roost takes the items as, if they are indices."""
         if self.size > 0 and not self.dtype.startswith(_INTEGERS):
             remedy = "; turn a mask into indices with flatnonzero" if self.dtype == "bool" else ""
             raise TypeError(f"{self.name} must hold integers, not {self.dtype}{remedy}")
-        return self._export(self.library.flat(self.array, "int32" if self.dtype == "int32" else "int64"), device)
+        return "int32" if self.dtype == "int32" else "int64"
+
+    def indices(self, device: Device) -> object:
+        """The items in C order, as `roost::Indices`."""
+        return self._export(self.library.flat(self.array, self.index_type()), device)
 
     def values(self, device: Device) -> object:
         """The items in C order, as `roost::Values`."""
@@ -63,7 +66,7 @@ class Argument:
     def _export(self, flat: Array, device: Device) -> object:
         if self.gpu is None:
             return self.library.export(flat, None)
-        if device.name != f"cuda:{self.gpu}":
+        if device._gpu != self.gpu:
             raise InputError(
                 f"{self.name} is on cuda:{self.gpu}, but the matrix is on {device.name}; move it there, or to the host"
             )

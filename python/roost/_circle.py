@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from . import _core
 from ._arrays import Argument, vector
-from ._call import NO_ARRAY, Call, device_for, number_type
+from ._call import CPU, NO_ARRAY, Call, device_for, real_type
 from ._device import Device
 from ._errors import InputError
 from ._libraries import Array
@@ -137,20 +137,23 @@ class _Points:
         self.weights = None if weights is None else Argument("weights", weights)
         self.arguments = self.coordinates + ([self.weights] if self.weights else [])
         for argument in self.arguments:
-            if number_type(argument).startswith("complex"):
-                raise TypeError(f"{argument.name} must hold real numbers; give the two parts as x and y")
             if argument is not first and argument.shape != self.shape:
                 raise InputError(f"{argument.name} has shape {argument.shape}, but must have shape {self.shape}")
 
     def read(self, call: Call) -> tuple[int, bool, object, object, object, object]:
         dtype = _precision(*self.coordinates)
-        x, y, z, *_ = *(call.read(argument, dtype) for argument in self.coordinates), NO_ARRAY, NO_ARRAY
+        first, coordinates = self.first, self.coordinates
+        if len(coordinates) == 1 and first.size > 4096 and not first.library.is_flat(first.array):
+            columns = [Argument(first.name, first.array[..., axis]) for axis in range(self.dimensions)]
+            if first.library.is_flat(columns[0].array):  # as in Fortran's order, which then needs no copy
+                coordinates = columns
+        x, y, z, *_ = *(call.read(argument, dtype) for argument in coordinates), NO_ARRAY, NO_ARRAY
         weights = call.read(self.weights, _precision(self.weights)) if self.weights else NO_ARRAY
-        return self.dimensions, len(self.coordinates) == 1, x, y, z, weights
+        return self.dimensions, len(coordinates) == 1, x, y, z, weights
 
 
 def _precision(*arguments: Argument) -> str:
-    return "float32" if all(number_type(argument) == "float32" for argument in arguments) else "float64"
+    return "float32" if {real_type(argument) for argument in arguments} == {"float32"} else "float64"
 
 
 def _fit(
@@ -266,5 +269,5 @@ class CircleAccumulator:
 
     def circle(self, method: Literal["taubin", "kasa"] = "taubin") -> Circle:
         """The circle of the points so far."""
-        sums = self._core or _core.CircleAccumulator(device_for("cpu")._core)
+        sums = self._core or _core.CircleAccumulator(CPU)
         return Circle(**_fields(sums.circle(method), self._dimensions))

@@ -10,14 +10,15 @@ import numpy as np
 
 from . import _core
 from ._arrays import Argument, vector
-from ._call import Call, device_for, number_type
+from ._call import CPU, ON_HOST, Call, device_for, given_output, number_type
 from ._device import Device
 from ._errors import InputError
 from ._libraries import Array
 
 Relation = Literal[">", ">=", "<", "<=", "==", "!="]
 Output = Literal["bool", "values", "bits", "count", "indices"]
-_MIRRORED = {">": "<", ">=": "<=", "<": ">", "<=": ">="}
+_PIECE = 1 << 15
+_MIRRORED: dict[Relation, Relation] = {">": "<", ">=": "<=", "<": ">", "<=": ">="}
 
 
 def compare(
@@ -40,18 +41,25 @@ def compare(
         out: an array of any number type to write 1 and 0 to, which may be `a` or `b`; or the bytes for "bits".
         device: where to work; by default where the arrays are.
     """
+    if device is None and (result := _core.plain_compare(CPU, a, relation, b, output, out)) is not None:
+        return result
     left, right = Argument("a", a), Argument("b", b)
-    words: str = relation
     if not left.shape and right.shape:
-        left, right, b, words = right, left, a, _MIRRORED.get(relation, relation)
+        left, right, b, relation = right, left, a, _MIRRORED.get(relation, relation)
+    if len(left.shape) > 1 and out is None and output in ("bool", "values", "count") and (axes := _axes(left, right)):
+        b = right.library.permute(right.array, axes) if right.shape else b
+        result = compare(left.library.permute(left.array, axes), relation, b, output=output, device=device)
+        return result if output == "count" else left.library.permute(result, [*map(axes.index, sorted(axes))])
     call = Call(device_for(device, left, right))
     if right.shape:
         dtype = _common_type(left, right)
+        if left.size > 2 * _PIECE and output == "bool" and out is None and _would_copy(call, dtype, left, right):
+            return _in_pieces(call, left.array, relation, right.array, dtype)
         items, other = call.read(left, dtype), call.read(right, dtype)
-        write = functools.partial(_core.compare, call.device._core, items, words, other)
+        write = functools.partial(_core.compare, call.device._core, items, relation, other)
     else:
         dtype, scalar = _with_scalar(left, right, b)
-        write = functools.partial(_core.compare_scalar, call.device._core, call.read(left, dtype), words, scalar)
+        write = functools.partial(_core.compare_scalar, call.device._core, call.read(left, dtype), relation, scalar)
     return _deliver(call, left, left.shape, write, output, out)
 
 
@@ -124,6 +132,37 @@ def _comparison(device: Device, length: int, window: str | bytes) -> _core.Spect
     return _core.SpectrumComparison(device._core, length, "rectangular", np.frombuffer(window).tolist())
 
 
+def _axes(a: Argument, b: Argument) -> list[int] | None:
+    """The axes of `a` from its longest step to its shortest, unless that is C order. In that order it needs no copy."""
+    strides = a.library.strides(a.array)
+    if a.library.is_flat(a.array) or (b.shape and (b.shape != a.shape or b.library.is_flat(b.array))):
+        return None
+    axes = sorted(range(len(strides)), key=lambda axis: -abs(strides[axis]))
+    return None if axes == sorted(axes) else axes
+
+
+def _would_copy(call: Call, dtype: str, *arguments: Argument) -> bool:
+    """Whether these are NumPy's arrays, for the CPU, and one of them is not flat or not of this type."""
+    if call.device._gpu is not None or any(argument.library is not ON_HOST.library for argument in arguments):
+        return False
+    return any(argument.dtype != dtype or not argument.library.is_flat(argument.array) for argument in arguments)
+
+
+def _in_pieces(call: Call, a: Array, relation: str, b: Array, dtype: str) -> Array:
+    """Copies pieces that stay in the cache, in place of the whole arrays."""
+    result = np.empty(a.shape, bool)
+    with np.nditer(
+        [a, b, result],
+        ["external_loop", "buffered"],
+        [["readonly", "contig", "aligned"], ["readonly", "contig", "aligned"], ["writeonly", "contig"]],
+        [dtype, dtype, "bool"],
+        buffersize=_PIECE,
+    ) as pieces:
+        for left, right, marks in pieces:
+            _core.compare(call.device._core, left, relation, right, marks, False)
+    return result
+
+
 def _common_type(a: Argument, b: Argument) -> str:
     if a.shape != b.shape:
         raise InputError(f"a has shape {a.shape}, but b has shape {b.shape}")
@@ -161,12 +200,10 @@ def _deliver(
     if packed:
         shape = ((math.prod(shape) + 7) // 8,)
     if out is not None:
-        target = Argument("out", out)
+        target = given_output(out)
         if output in ("count", "indices") or (packed and target.dtype != "uint8"):
             raise InputError("out can take 1 and 0, or bits if it holds uint8, but no count or indices")
-        if target.shape != shape or not hasattr(out, "shape"):
-            raise InputError(f"out has shape {target.shape}, but must be an array of shape {shape}")
-        write(call.write(target), packed)
+        write(call.write(target, shape), packed)
         return out
     memory, handle = call.fresh(like, shape, "uint8" if packed else "bool" if output == "bool" else number_type(like))
     write(handle, packed)
@@ -179,7 +216,5 @@ def _deliver(
     count = _core.count_bits(call.device._core, call.read(bits, "uint8"))
     if output == "count":
         return count
-    # JAX may have no 64-bit integers, so they start on the host.
-    memory, handle = call.fresh(like if like.library.writes_in_place else Argument("indices", []), (count,), "int64")
-    _core.list_bits(call.device._core, call.read(bits, "uint8"), handle)
-    return call.result(like, memory, (count,))
+    write_indices = functools.partial(_core.list_bits, call.device._core, call.read(bits, "uint8"))
+    return call.fill(like, (count,), "int64", write_indices)

@@ -41,6 +41,7 @@ class Device:
         self._stream = _stream_handle(stream)
         self._core = _core.Device(str(name), self._stream, stream, int(memory_limit or 0))
         self._name = self._core.name()
+        self._gpu = None if self._name == "cpu" else int(self._name.removeprefix("cuda:"))
 
     @property
     def name(self) -> str:

@@ -1,34 +1,24 @@
-"""Hands arrays of any type to the devices of a search, a sampler or a graph, and makes arrays for their results."""
+"""What samplers and graphs share: a list of devices, and a seed."""
 
 import operator
 import secrets
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import Any
-
-import numpy as np
 
 from ._arrays import Argument
 from ._call import Call, device_for
 from ._device import Device
 from ._errors import InputError
-from ._libraries import Array
 
 Devices = Device | str | Sequence[Device | str] | None
-
-_WIDENED = {
-    **{name: name for name in ("int32", "int64", "uint32", "uint64", "float32", "float64")},
-    **dict.fromkeys(("bool", "int8", "int16", "uint8", "uint16"), "int32"),
-    **dict.fromkeys(("float16", "bfloat16"), "float32"),
-}
-ON_HOST = Argument("like", np.empty(0))
 
 
 class DeviceList:
     """The devices that the caller chose; by default the GPU that holds the arrays, or else the best device."""
 
     def __init__(self, devices: Devices, *arguments: Argument) -> None:
-        if devices is None and all(argument.gpu is None for argument in arguments):
-            devices = "auto"
+        if devices is None:
+            devices = next((f"cuda:{argument.gpu}" for argument in arguments if argument.gpu is not None), "auto")
         chosen: Sequence[Any] = devices if isinstance(devices, list | tuple) else [devices]
         if not chosen:
             raise InputError("the list of devices is empty; name at least one")
@@ -36,44 +26,29 @@ class DeviceList:
         self.first = self.devices[0]
         self.cores = [device._core for device in self.devices]
 
-    def call(self, *arguments: Argument) -> "Handover":
+    def call(self, *arguments: Argument) -> Call:
         """For these arrays, which must be on the host or on one GPU of the list."""
         if len(self.devices) > 1:
-            holders = {f"cuda:{argument.gpu}" for argument in arguments}
-            return Handover(next((device for device in self.devices if device.name in holders), self.first))
-        return Handover(self.first)
+            holders = {argument.gpu for argument in arguments} - {None}
+            return Call(next((device for device in self.devices if device._gpu in holders), self.first))
+        return Call(self.first)
 
 
-class Handover(Call):
-    """A Call with the types that search, draws and graphs take."""
+class Seeded:
+    """Something random that lives on devices."""
 
-    def reals(self, argument: Argument) -> object:
-        if argument.dtype not in _WIDENED:
-            raise TypeError(f"{argument.name} must hold integers or floats of up to 64 bits, not {argument.dtype}")
-        return self.read(argument, _WIDENED[argument.dtype])
+    def __init__(self, devices: DeviceList, seed: int) -> None:
+        self._devices, self._seed = devices, seed
 
-    def indices(self, argument: Argument) -> object:
-        if not argument.dtype.startswith(("int", "uint")) and argument.size > 0:
-            raise TypeError(f"{argument.name} must hold integers, not {argument.dtype}")
-        return self.read(argument, "int32" if argument.dtype == "int32" else "int64")
+    @property
+    def device(self) -> Device:
+        """Where it lives; the first, if there are several."""
+        return self._devices.first
 
-    def fill(self, like: Argument, shape: tuple[int, ...], dtype: str, write: Callable[[object], None]) -> Array:
-        """A new array of the library and place of `like`, which `write` fills."""
-        memory, handle = self.fresh(like if like.library.writes_in_place else ON_HOST, shape, dtype)
-        write(handle)
-        return self.result(like, memory, shape)
-
-    def output(self, out: Argument, shape: tuple[int, ...] | None) -> object:
-        """The caller's array, for indices of this shape."""
-        if shape is not None and out.shape != shape:
-            raise InputError(f"out has shape {out.shape}, but the result has shape {shape}")
-        return self.write(out)
-
-
-def given_output(out: Array) -> Argument:
-    if not hasattr(out, "dtype"):
-        raise TypeError(f"out must be an array, not {type(out).__name__}")
-    return Argument("out", out)
+    @property
+    def seed(self) -> int:
+        """The seed that gives the same result again."""
+        return self._seed
 
 
 def whole(name: str, number: Any, bits: int = 63) -> int:

@@ -1,31 +1,20 @@
 """Random graphs. A seed gives the same edges, in the same order, on any device or list of devices."""
 
-import numpy as np
-
 from . import _core
 from ._arrays import Argument, vector
-from ._device import Device
-from ._device_list import ON_HOST, DeviceList, Devices, seed_or_random, whole
+from ._call import NO_ARRAY, ON_HOST
+from ._device_list import DeviceList, Devices, Seeded, seed_or_random, whole
 from ._errors import InputError
 from ._libraries import Array
 from ._matrix import Matrix
 
 
-class Graph:
+class Graph(Seeded):
     """An undirected graph without loops, whose edges stay on the devices that made them."""
 
     def __init__(self, core: _core.Graph, devices: DeviceList, seed: int) -> None:
-        self._core, self._devices, self._seed = core, devices, seed
-
-    @property
-    def device(self) -> Device:
-        """Where the edges live; the first, if there are several."""
-        return self._devices.first
-
-    @property
-    def seed(self) -> int:
-        """The seed that gives this graph again."""
-        return self._seed
+        super().__init__(devices, seed)
+        self._core = core
 
     @property
     def nodes(self) -> int:
@@ -40,11 +29,7 @@ class Graph:
     def edges(self, like: Array | None = None) -> Array:
         """An int32 array with a row (source, target) for each edge: NumPy's, or of the library and place of `like`."""
         example = _example(like)
-        call = self._devices.call(example)
-        place = example if example.library.writes_in_place else ON_HOST
-        memory = place.library.empty(place.array, 2 * self.size, "int32")
-        self._core.edges(*(call.write(Argument("like", half)) for half in (memory[: self.size], memory[self.size :])))
-        return call.result(example, memory.reshape(2, self.size), (2, self.size)).T
+        return self._devices.call(example).fill(example, (2, self.size), "int32", self._core.edges).T
 
     def degrees(self, like: Array | None = None) -> Array:
         """An int32 array of the degree of each node, of the kind that `edges` gives."""
@@ -88,14 +73,15 @@ def preferential_attachment(
     """
     if isinstance(start, Graph):
         start, start_nodes = start.edges(), start.nodes if start_nodes is None else start_nodes
-    edges = Argument("start", [] if start is None else start)
-    if edges.size == 0:
-        edges = Argument("start", np.empty((0, 2), np.int32))
-    if edges.shape[1:] != (2,):
+    edges = ON_HOST if start is None else Argument("start", start)
+    if edges.size > 0 and edges.shape[1:] != (2,):
         raise InputError(f"start has shape {edges.shape}, but must have a row of two nodes for each edge")
     factors = ON_HOST if fitness is None else vector("fitness", fitness)
     devices = DeviceList(device, edges, factors)
     call = devices.call(edges, factors)
+    source = target = NO_ARRAY
+    if edges.size > 0:
+        source, target = (call.indices(Argument("start", edges.array[:, end])) for end in (0, 1))
     seed = seed_or_random(seed)
     core = _core.preferential_attachment(
         devices.cores,
@@ -103,12 +89,12 @@ def preferential_attachment(
         whole("links", links),
         seed,
         start is not None or start_nodes is not None,
-        call.indices(Argument("start", edges.array[:, 0])),
-        call.indices(Argument("start", edges.array[:, 1])),
+        source,
+        target,
         None if start_nodes is None else whole("start_nodes", start_nodes),
         float(exponent),
         float(offset),
-        call.reals(factors),
+        NO_ARRAY if fitness is None else call.reals(factors),
         bool(simple),
     )
     return Graph(core, devices, seed)

@@ -10,6 +10,8 @@ from . import _core
 
 Array = Any
 """A NumPy, CuPy, PyTorch or JAX array, or anything that `numpy.asarray` takes."""
+Description = tuple[Array, str, int | None, tuple[int, ...]]
+"""An array in the form that its library's methods take, its `dtype`, the index of its GPU, and its shape."""
 
 
 @functools.cache
@@ -21,24 +23,28 @@ def _name_of(dtype: Any) -> str:
 class NumPy:
     writes_in_place = True
 
-    def adopt(self, array: Array) -> Array:
-        """The array in the form that the other methods take."""
-        return np.asarray(array)
+    def describe(self, array: Array) -> Description:
+        array = np.asarray(array)
+        return array, _name_of(array.dtype), None, array.shape
 
     def dtype(self, array: Array) -> str:
         """NumPy's name for the type of the items."""
         return _name_of(array.dtype)
 
-    def gpu(self, array: Array) -> int | None:
-        """The index of the GPU that holds the array."""
-        return None
+    def strides(self, array: Array) -> tuple[int, ...]:
+        """The step along each axis, in any unit."""
+        return tuple(array.strides)
+
+    def permute(self, array: Array, axes: list[int]) -> Array:
+        return array.transpose(axes)
 
     def broadcast(self, array: Array, shape: tuple[int, ...]) -> Array:
         return np.broadcast_to(array, shape)
 
     def flat(self, array: Array, dtype: str) -> Array:
         """The items side by side in C order, in the array's own memory if they lie so already."""
-        return np.require(array, dtype, ["C", "A"]).reshape(-1)
+        array = np.asarray(array, dtype, order="C")
+        return (array if array.flags.aligned else array.copy()).reshape(-1)
 
     def export(self, array: Array, stream: int | None) -> object:
         """What `_core` takes. `stream` is made to wait for the work that is queued on a GPU array."""
@@ -53,8 +59,8 @@ class NumPy:
         flags = array.flags
         return bool(flags.c_contiguous and flags.aligned and array.dtype.isnative)
 
-    def on_default_stream(self, array: Array) -> bool:
-        """Whether a GPU array's work is queued on CUDA's legacy default stream, and `address` can stand for it."""
+    def on_default_stream(self, gpu: int) -> bool:
+        """Whether work on this GPU is queued on CUDA's legacy default stream, and `address` can stand for an array."""
         return False
 
     def address(self, array: Array) -> int:
@@ -73,9 +79,6 @@ class _DLPack(NumPy):
     def __init__(self, module: Any) -> None:
         self.module = module
 
-    def adopt(self, array: Array) -> Array:
-        return array
-
     def broadcast(self, array: Array, shape: tuple[int, ...]) -> Array:
         return self.module.broadcast_to(array, shape)
 
@@ -87,8 +90,8 @@ class _DLPack(NumPy):
 
 
 class CuPy(_DLPack):
-    def gpu(self, array: Array) -> int | None:
-        return int(array.device.id)
+    def describe(self, array: Array) -> Description:
+        return array, _name_of(array.dtype), array.data.device_id, array.shape
 
     def flat(self, array: Array, dtype: str) -> Array:
         with array.device:
@@ -101,27 +104,33 @@ class CuPy(_DLPack):
     def is_flat(self, array: Array) -> bool:
         return bool(array.flags.c_contiguous)
 
-    def on_default_stream(self, array: Array) -> bool:
-        return bool(self.module.cuda.get_current_stream(array.device.id).ptr == 0)
+    def on_default_stream(self, gpu: int) -> bool:
+        return bool(self.module.cuda.get_current_stream(gpu).ptr == 0)
 
     def address(self, array: Array) -> int:
         return int(array.data.ptr)
 
     def empty(self, like: Array, size: int | tuple[int, ...], dtype: str) -> Array:
+        if like.data.device_id == self.module.cuda.runtime.getDevice():
+            return self.module.ndarray(size, dtype)
         with like.device:
             return self.module.empty(size, dtype)
 
 
 class PyTorch(_DLPack):
-    def adopt(self, array: Array) -> Array:
-        if array.layout != self.module.strided or not (array.is_cuda or array.is_cpu):
+    def describe(self, array: Array) -> Description:
+        is_cuda = array.is_cuda
+        if array.layout is not self.module.strided or not (is_cuda or array.is_cpu):
             raise TypeError(f"a dense tensor on the CPU or a CUDA GPU is needed, not {array.layout} on {array.device}")
         if array.requires_grad or array.is_neg() or array.is_conj():  # DLPack carries none of these
-            return array.detach().resolve_neg().resolve_conj()
-        return array
+            array = array.detach().resolve_neg().resolve_conj()
+        return array, _name_of(array.dtype), array.get_device() if is_cuda else None, (*array.shape,)
 
-    def gpu(self, array: Array) -> int | None:
-        return int(array.get_device()) if array.is_cuda else None
+    def strides(self, array: Array) -> tuple[int, ...]:
+        return tuple(array.stride())
+
+    def permute(self, array: Array, axes: list[int]) -> Array:
+        return array.permute(axes)
 
     def flat(self, array: Array, dtype: str) -> Array:
         return array.to(getattr(self.module, dtype)).contiguous().view(-1)
@@ -135,9 +144,9 @@ class PyTorch(_DLPack):
     def is_flat(self, array: Array) -> bool:
         return bool(array.is_contiguous())
 
-    def on_default_stream(self, array: Array) -> bool:
+    def on_default_stream(self, gpu: int) -> bool:
         # As Triton does: cuda.current_stream takes as long as a small kernel.
-        return bool(self.module._C._cuda_getCurrentRawStream(array.get_device()) == 0)
+        return bool(self.module._C._cuda_getCurrentRawStream(gpu) == 0)
 
     def address(self, array: Array) -> int:
         return int(array.data_ptr())
@@ -149,12 +158,15 @@ class PyTorch(_DLPack):
 class Jax(_DLPack):
     writes_in_place = False
 
-    def adopt(self, array: Array) -> Array:
+    def describe(self, array: Array) -> Description:
         if isinstance(array, self.module.core.Tracer):
             raise TypeError("Roost cannot be traced by jax.jit, grad or vmap; call it outside, or in jax.pure_callback")
-        return array
+        return array, _name_of(array.dtype), self._gpu(array), array.shape
 
-    def gpu(self, array: Array) -> int | None:
+    def strides(self, array: Array) -> tuple[int, ...]:
+        return ()
+
+    def _gpu(self, array: Array) -> int | None:
         (device,) = array.devices()
         return None if device.platform == "cpu" else int(device.local_hardware_id)
 
@@ -169,7 +181,7 @@ class Jax(_DLPack):
 
     def empty(self, like: Array, size: int | tuple[int, ...], dtype: str) -> Array:
         # JAX's own arrays may not be written to.
-        gpu, dtype = self.gpu(like), self._allowed(dtype)
+        gpu, dtype = self._gpu(like), self._allowed(dtype)
         if gpu is None or size == 0 or isinstance(size, tuple) or dtype not in ("float32", "float64"):
             return np.empty(size, dtype)
         return _core.gpu_array(gpu, size, dtype == "float32")

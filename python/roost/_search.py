@@ -5,9 +5,9 @@ from typing import Literal
 
 from . import _core
 from ._arrays import Argument, vector
-from ._call import device_for
+from ._call import CPU, Call, device_for, given_output
 from ._device import Device
-from ._device_list import DeviceList, Handover, given_output
+from ._device_list import DeviceList
 from ._libraries import Array
 
 Side = Literal["left", "right"]
@@ -31,8 +31,12 @@ def search(
         assume_sorted: lets a call with few queries skip the pass over all keys that checks their order.
         device: by default the GPU that holds the arrays, or else the CPU.
     """
+    if out is None and device is None:
+        intervals = _core.plain_search(CPU, keys, queries, side, assume_sorted)
+        if intervals is not None:
+            return intervals
     given, asked = vector("keys", keys), Argument("queries", queries)
-    call = Handover(device_for(device, given, asked))
+    call = Call(device_for(device, given, asked))
     arrays = call.reals(given), call.reals(asked)
     return _intervals(call, asked, out, lambda to: _core.search(call.device._core, *arrays, to, side, assume_sorted))
 
@@ -43,7 +47,7 @@ class SearchIndex:
     def __init__(self, keys: Array, device: Device | str | None = None) -> None:
         given = vector("keys", keys)
         self._device = DeviceList(device, given).first
-        self._core = _core.SearchIndex(self._device._core, Handover(self._device).reals(given))
+        self._core = _core.SearchIndex(self._device._core, Call(self._device).reals(given))
 
     @property
     def device(self) -> Device:
@@ -52,7 +56,9 @@ class SearchIndex:
 
     def search(self, queries: Array, side: Side = "left", *, out: Array | None = None) -> Array:
         """As `roost.search`."""
-        asked, call = Argument("queries", queries), Handover(self._device)
+        if out is None and (intervals := self._core.plain_search(queries, side)) is not None:
+            return intervals
+        asked, call = Argument("queries", queries), Call(self._device)
         numbers = call.reals(asked)
         return _intervals(call, asked, out, lambda to: self._core.search(numbers, to, side))
 
@@ -63,9 +69,9 @@ class SearchIndex:
         return f"<roost.SearchIndex of {len(self)} keys on {self.device.name}>"
 
 
-def _intervals(call: Handover, queries: Argument, out: Array | None, write: Callable[[object], None]) -> Array:
+def _intervals(call: Call, queries: Argument, out: Array | None, write: Callable[[object], None]) -> Array:
     if out is None:
         intervals = call.fill(queries, queries.shape, "int64", write)
         return intervals if queries.shape else intervals[()]
-    write(call.output(given_output(out), queries.shape))
+    write(call.write(given_output(out), queries.shape))
     return out

@@ -26,6 +26,12 @@ def test_agrees_with_scipy_however_the_points_are_given(rng, device):
     assert_allclose([*in_space.center, *in_space.normal], [best[0], 7, best[1], 0, 1, 0])
 
 
+def test_many_points_in_fortrans_order(rng, device):
+    points = ring(rng, 5000, noise=0)
+    fit = roost.fit_circle(np.asfortranarray(points), device=device)
+    assert_allclose([*fit.center, fit.radius, fit.points], [3, -2, 5, 5000])
+
+
 def test_standard_errors_match_the_scatter_of_repeated_fits(rng, device):
     flat = ring(rng, 4000, 20)
     fits = roost.fit_circles(flat[..., 0], flat[..., 1], rng.normal(0, 0.03, (4000, 20)), device=device)

@@ -20,6 +20,21 @@ def test_agrees_with_numpy(rng, device, dtype):
             assert_array_equal(roost.compare(b, relation, a, device=device), expected(b, a), strict=True)
 
 
+@pytest.mark.parametrize("dtype", ["?", "i1", "u2", ">i4", "i8", "u8", "f2", "f4", "f8"])
+def test_agrees_with_numpy_in_any_layout(rng, dtype):
+    a, b = rng.choice([0, 0.1, 1, 2], (2, 40, 50, 70)).astype(dtype)
+    unaligned = np.frombuffer(b"." + a.tobytes(), dtype, offset=1).reshape(a.shape)
+    for view in (np.asarray, np.ravel, np.transpose, lambda x: x.transpose(1, 2, 0)[::-1], lambda x: x[..., ::2]):
+        for other in (view(b), view(unaligned), view(b).astype("f8", order="C"), 0.1, 1, -1, 1e300, 2**63):
+            with np.errstate(over="ignore"):
+                expected = view(a) >= (other if dtype != "?" else np.asarray(other))
+            assert_array_equal(roost.compare(view(a), ">=", other), expected, strict=True)
+            assert roost.compare(view(a), ">=", other, output="count") == expected.sum()
+    out = np.empty(a.shape, np.float32)
+    assert roost.compare(a, "<", b, out=out) is out
+    assert_array_equal(out, a < b)
+
+
 def check_forms(a, b, to_array, device=None):
     expected = a > b
     forms = {
