@@ -21,6 +21,9 @@ struct MarkSink {
   }
 };
 
+/// Eight bytes of 1 or 0 as bits. The product gathers them in its top byte.
+ROOST_INLINE std::uint8_t packed(std::uint64_t bytes) { return bytes * 0x0102040810204080 >> 56; }
+
 /// An item of 8 or 16 bytes that is aligned only as a complex number is.
 template <class Half>
 struct TwoHalves {

@@ -21,7 +21,7 @@ ROOST_SIMD void pour(const std::uint8_t* bytes, int n, MarkSink sink) {
   for (int i = 0; sink.item_bytes == 0 && i < n; i += 8) {
     std::uint64_t eight = 0;
     memcpy(&eight, bytes + i, 8);
-    out[i / 8] = eight * 0x0102040810204080 >> 56;  // the product gathers each byte's bit in the top byte
+    out[i / 8] = packed(eight);
   }
   with_yes(sink, [=]<class Item>(Item yes) {
     ROOST_INDEPENDENT
@@ -33,8 +33,9 @@ ROOST_SIMD void pour(const std::uint8_t* bytes, int n, MarkSink sink) {
 
 void mark_stretches(int n, int input_bytes, const MarkSink& sink,
                     const std::function<void(int, int, std::uint8_t*)>& test) {
-  // A thread takes longer to wake than less than a megabyte takes to read.
-  for_each_block(n, (1 << 20) / input_bytes, [&](int, int begin, int end) {
+  // Waking the threads takes about as long as reading a few megabytes.
+  const int megabyte = (1 << 20) / input_bytes;
+  for_each_block(n, n <= 3 * megabyte ? 3 * megabyte : megabyte, [&](int, int begin, int end) {
     if (sink.item_bytes == 1) return test(begin, end - begin, static_cast<std::uint8_t*>(sink.data) + begin);
     alignas(64) std::array<std::uint8_t, stretch + 8> bytes;
     for (; begin < end; begin += stretch) {

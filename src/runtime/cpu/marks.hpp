@@ -12,8 +12,15 @@ namespace roost::detail::cpu {
 void mark_stretches(int n, int input_bytes, const MarkSink& sink,
                     const std::function<void(int, int, std::uint8_t*)>& test);
 
+// As ROOST_SIMD, but with the part of AVX-512 that turns a comparison into bytes, which can halve the time.
+#if defined(__x86_64__) && !defined(__clang__) && !defined(__SANITIZE_ADDRESS__)
+#define ROOST_BYTE_SIMD __attribute__((target_clones("arch=x86-64-v4", "avx2", "default"), flatten))
+#else
+#define ROOST_BYTE_SIMD
+#endif
+
 template <class F, class... T>
-ROOST_SIMD void test_range(F test, int n, std::uint8_t* out, const T*... arrays) {
+ROOST_BYTE_SIMD void test_range(F test, int n, std::uint8_t* out, const T*... arrays) {
   ROOST_INDEPENDENT
   for (int i = 0; i < n; ++i) out[i] = test(arrays[i]...);
 }

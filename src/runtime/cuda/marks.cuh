@@ -33,11 +33,11 @@ struct alignas(sizeof(T) == 1 ? 8 : 16) Eight {
 };
 
 template <class F, class... T>
-__device__ unsigned test_eight(const F& test, const Eight<T>&... items) {
-  unsigned bits = 0;
+__device__ Eight<std::uint8_t> test_eight(const F& test, const Eight<T>&... items) {
+  Eight<std::uint8_t> marks;
   ROOST_UNROLL
-  for (int k = 0; k < 8; ++k) bits |= static_cast<unsigned>(test(items.item[k]...)) << k;
-  return bits;
+  for (int k = 0; k < 8; ++k) marks.item[k] = test(items.item[k]...);
+  return marks;
 }
 
 template <class F, class... T>
@@ -46,7 +46,9 @@ __global__ void __launch_bounds__(block_size) mark_kernel(int n, MarkSink sink, 
   const int first = 8 * (blockIdx.x * block_size + threadIdx.x);
   const int count = smaller(n - first, 8);
   if (count <= 0) return;
-  const unsigned bits = test_eight(test, Eight<T>::load(arrays + first, count)...) & (0xff >> (8 - count));
+  const Eight<std::uint8_t> marks = test_eight(test, Eight<T>::load(arrays + first, count)...);
+  if (sink.item_bytes == 1) return marks.store(static_cast<std::uint8_t*>(sink.data) + first, count);
+  const unsigned bits = packed(same_bits<std::uint64_t>(marks)) & (0xff >> (8 - count));
   if (sink.item_bytes == 0) static_cast<std::uint8_t*>(sink.data)[first / 8] = bits;
   with_yes(sink, [&](auto yes) {
     using Item = decltype(yes);
