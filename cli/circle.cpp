@@ -186,8 +186,8 @@ int circle(const CommonArgs& common, const CircleArgs& args) {
 void add_circle_command(CommandLine& line) {
   using enum CircleMethod;
   const auto args = std::make_shared<CircleArgs>();
-  CLI::App& app = line.add("circle", "Fit a circle to points, or to each group of them",
-                           [=](const CommonArgs& common) { return circle(common, *args); });
+  CLI::App& app = line.add_brief("circle", "Fit a circle to points, or to each group of them",
+                                 [=](const CommonArgs& common) { return circle(common, *args); });
   app.add_option("POINTS", args->path, "A table of points in 2-D or 3-D: text or .npy")->required()->type_name("FILE");
   add_choice(app, "--method", args->options.method,
              std::array{geometric, taubin, kasa, robust, minimum_zone, inscribed, circumscribed}, "Which circle");

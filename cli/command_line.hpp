@@ -24,6 +24,8 @@ class CommandLine {
 
   /// Adds a subcommand with the common options. The action must own what the subcommand's options write to.
   CLI::App& add(const std::string& word, const std::string& help, Action action);
+  /// The same for one that runs on the CPU unless --device is given, as it would end before a GPU had started.
+  CLI::App& add_brief(const std::string& word, const std::string& help, const Action& action);
   /// Parses the arguments and runs the subcommand that they name.
   int run(int argc, char** argv);
 

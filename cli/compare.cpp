@@ -173,8 +173,8 @@ int compare_command(const CommonArgs& common, const CompareArgs& args) {
 
 void add_compare_command(CommandLine& line) {
   const auto args = std::make_shared<CompareArgs>();
-  CLI::App& app = line.add("compare", "Say where A is greater than B, or where its spectrum is the stronger",
-                           [=](const CommonArgs& common) { return compare_command(common, *args); });
+  CLI::App& app = line.add_brief("compare", "Say where A is greater than B, or where its spectrum is the stronger",
+                                 [=](const CommonArgs& common) { return compare_command(common, *args); });
   app.add_option("A", args->a, "Values or samples: text, .npy or raw .cf32")->required()->type_name("FILE");
   app.add_option("B", args->b, "The same, or a number")->required()->type_name("FILE");
   CLI::Option* spectrum = add_count(app, "--spectrum", args->length, 1, "Compare the spectra of frames of N samples",

@@ -25,6 +25,15 @@ CLI::App& CommandLine::add(const std::string& word, const std::string& help, Act
   return command;
 }
 
+CLI::App& CommandLine::add_brief(const std::string& word, const std::string& help, const Action& action) {
+  CLI::App& command = add(word, help, [this, word, action](CommonArgs common) {
+    if (app_.count("--device") + app_.get_subcommand(word)->count("--device") == 0) common.device = "cpu";
+    return action(common);
+  });
+  command.get_option("--device")->default_str("cpu");
+  return command;
+}
+
 int CommandLine::run(int argc, char** argv) {
   try {
     app_.parse(argc, argv);

@@ -129,8 +129,9 @@ void add_random_options(CLI::App& app, RandomArgs& args, const std::string& resu
 
 void add_sample(CommandLine& line) {
   const auto args = std::make_shared<SampleArgs>();
-  CLI::App& app = line.add("sample", "Draw items in proportion to their weights; prints an index per line, from 0",
-                           [=](const CommonArgs& common) { return sample(common, *args); });
+  CLI::App& app =
+      line.add_brief("sample", "Draw items in proportion to their weights; prints an index per line, from 0",
+                     [=](const CommonArgs& common) { return sample(common, *args); });
   app.add_option("WEIGHTS", args->weights, "A list or table of weights: text, CSV or .npy")
       ->required()
       ->type_name("FILE");
@@ -141,8 +142,8 @@ void add_sample(CommandLine& line) {
 
 void add_graph(CommandLine& line) {
   const auto args = std::make_shared<GraphArgs>();
-  CLI::App& app = line.add("graph", "Make a random graph; prints an edge per line, with nodes counted from 0",
-                           [=](const CommonArgs& common) { return graph(common, *args); });
+  CLI::App& app = line.add_brief("graph", "Make a random graph; prints an edge per line, with nodes counted from 0",
+                                 [=](const CommonArgs& common) { return graph(common, *args); });
   const std::array growth{
       add_count(app, "--nodes", args->nodes, 1, "Grow to this many nodes by preferential attachment"),
       add_count(app, "--links", args->links, 1, "The edges that each new node brings"),
