@@ -9,7 +9,7 @@ namespace roost::detail::gpu {
 
 namespace {
 
-constexpr int piece_samples = 1 << 24;  // pieces that fit the L2 cache were slower
+constexpr int piece_samples = 1 << 25;  // pieces that fit the L2 cache were slower
 
 template <class T>
 void apply_window(Context& context, const T* signal, int numbers, const T* weights, int period, T* out) {

@@ -23,6 +23,13 @@ struct Twiddles {
   }
 };
 
+/// Sample k times its weight or, if it is a pair of real samples, their weights.
+template <class T>
+__device__ __forceinline__ Complex<T> windowed(Complex<T> sample, const T* window, int k, bool is_pair) {
+  const Sample<T> weight = is_pair ? reinterpret_cast<const Sample<T>*>(window)[k] : Sample<T>{{window[k], window[k]}};
+  return {sample.re * weight.re, sample.im * weight.im};
+}
+
 template <class T>
 struct Job {
   const Sample<T>*a, *b;
@@ -32,6 +39,7 @@ struct Job {
   int frames;
   int length, block_frames;  // of the transform, and the frames that a block takes
   bool real;
+  std::uint64_t radices;
   Stronger<T> stronger;
   std::uint8_t* out;
 };
@@ -41,6 +49,7 @@ template <class T>
 struct Variant {
   void (*kernel)(Job<T>) = nullptr;
   int threads = 0, frames = 0, shared_bytes = 0;
+  std::uint64_t radices = 0;  ///< of the passes, if the kernel has no fixed ones
 };
 
 /// For powers of two.

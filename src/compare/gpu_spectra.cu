@@ -39,6 +39,7 @@ class FusedSpectra final : public SpectrumKernel {
                      framing_.transform_length(),
                      variant_.frames,
                      framing_.real,
+                     variant_.radices,
                      stronger<T>(threshold),
                      out};
     variant_.kernel<<<divide_up(frames, variant_.frames), variant_.threads, variant_.shared_bytes,

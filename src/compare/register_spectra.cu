@@ -71,12 +71,7 @@ __global__ void __launch_bounds__(Shape<T, N>::threads, resident_blocks(Shape<T,
     for (int r = 0; r < held; ++r) v[r] = Sample<T>(samples[r * stride]);
     if (job.window) {
       ROOST_UNROLL
-      for (int r = 0; r < held; ++r) {
-        const int k = t + r * stride;
-        const Sample<T> weight =
-            Real ? reinterpret_cast<const Sample<T>*>(job.window)[k] : Sample<T>{{job.window[k], job.window[k]}};
-        v[r] = {v[r].re * weight.re, v[r].im * weight.im};
-      }
+      for (int r = 0; r < held; ++r) v[r] = windowed(v[r], job.window, t + r * stride, Real);
     }
     transform<N, 1>(v, t, shared, job.roots);
 
