@@ -14,7 +14,18 @@ ROOST_INLINE int ones(std::uint64_t word) {
 #endif
 }
 
-/// Bytes of any length and alignment, 64 bits at a time.
+ROOST_INLINE int lowest_one(std::uint64_t word) {
+#ifdef __CUDA_ARCH__
+  return __ffsll(word) - 1;
+#else
+  return __builtin_ctzll(word);
+#endif
+}
+
+/// The words that a team lists.
+constexpr int run = 8;
+
+/// Bytes of any length and alignment, 64 bits at a time. Words past the end are zero.
 struct BitWords {
   const std::uint8_t* data;
   int bytes;
@@ -31,6 +42,9 @@ struct BitWords {
     for (int j = 0; j < count; ++j) word |= std::uint64_t{first[j]} << 8 * j;
     return word;
   }
+  [[nodiscard]] ROOST_INLINE Vec<std::uint64_t, run> of_run(int r) const {
+    return Vec<std::uint64_t, run>::each([&](int k) { return (*this)[r * run + k]; });
+  }
 };
 
 }  // namespace
@@ -43,17 +57,31 @@ int count_set(Context& context, const std::uint8_t* bits, int bytes) {
 
 void list_set(Context& context, const std::uint8_t* bits, int bytes, std::int64_t first, std::int64_t* out) {
   const BitWords words{bits, bytes};
-  const Buffer<int> starts = group_starts(context, words.size(), [=] ROOST_KERNEL(int k) { return ones(words[k]); });
-  const int* start = starts.data();
-  constexpr int team_threads = 8;
-  for_each_row(context, Items{words.size()}, {.team_size = team_threads}, [=] ROOST_KERNEL(const Team& team, int k) {
-    const std::uint64_t word = words[k];
-    const std::uint64_t own_bits = team.size == team_threads ? 0x0101010101010101ULL << team.lane : ~0ULL;
-    std::int64_t* own = out + start[k];
-    int done = 0;
-    for (std::uint64_t rest = word & own_bits; rest != 0; rest &= rest - 1) {
-      const std::uint64_t before = ~rest & (rest - 1);
-      own[team.size == 1 ? done++ : ones(word & before)] = first + 64 * k + ones(before);
+  const int runs = divide_up(words.size(), run);
+  const Buffer<int> starts(context, runs + 1);
+  int* start = starts.data();
+  stream(context, runs, [=] ROOST_KERNEL(int r) {
+    const Vec<std::uint64_t, run> own = words.of_run(r);
+    int set = 0;
+    for (const std::uint64_t word : own.item) set += ones(word);
+    start[r] = set;
+  });
+  exclusive_scan(context, start, runs);
+  for_each_row(context, Items{runs}, {.team_size = 32}, [=] ROOST_KERNEL(const Team& team, int r) {
+    std::int64_t* next = out + start[r];
+    std::int64_t index = first + std::int64_t{64} * run * r;
+    const Vec<std::uint64_t, run> own = words.of_run(r);
+    ROOST_UNROLL
+    for (const std::uint64_t word : own.item) {
+      if (team.size == 1) {
+        for (std::uint64_t rest = word; rest != 0; rest &= rest - 1) *next++ = index + lowest_one(rest);
+      }
+      for (int half = 0; team.size > 1 && word != 0 && half < 64; half += 32) {
+        const auto part = static_cast<std::uint32_t>(word >> half);
+        if ((part >> team.lane & 1) != 0) next[ones(part & ((1U << team.lane) - 1))] = index + half + team.lane;
+        next += ones(part);
+      }
+      index += 64;
     }
   });
 }
