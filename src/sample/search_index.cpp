@@ -50,22 +50,21 @@ struct Search {
 
 template <class T>
 void require_sorted(Context& context, const T* key, int n) {
-  const Findings findings(context);
-  const Findings::View found = findings.view();
   constexpr int run = on_gpu ? 16 / sizeof(T) : 512;
+  double* any_fault = context.mailbox();
+  *any_fault = 0;
   for_each(context, divide_up(n, run), [=] ROOST_KERNEL(int r) {
     const int first = r * run;
     int faults = !(key[larger(first - 1, 0)] <= key[first]);
     if (first + run <= n) {
       for (int i = first + 1; i < first + run; ++i) faults += !(key[i - 1] <= key[i]);
-      if (faults == 0) return;
+    } else {
+      for (int i = first + 1; i < n; ++i) faults += !(key[i - 1] <= key[i]);
     }
-    for (int i = first; i < smaller(first + run, n); ++i) {
-      if (!(key[larger(i - 1, 0)] <= key[i])) found.note(0, i);
-    }
+    if (faults > 0) store_shared(any_fault, 1.0);
   });
-  const int bad = findings.read()[0];
-  if (bad < 0) return;
+  if (receive<1>(context)[0] == 0) return;
+  const int bad = first_where(context, n, [=] ROOST_KERNEL(int i) { return !(key[larger(i - 1, 0)] <= key[i]); });
   const T value = read(context, key + bad);
   if (std::isnan(value)) throw InputError(text("keys[", bad, "] is nan; keys must be numbers"));
   throw InputError(text(std::setprecision(std::numeric_limits<T>::max_digits10), "keys[", bad, "] is ", value,
@@ -111,19 +110,39 @@ std::vector<T> sample_of(Context& context, const T* key, int n) {
       .to_host();
 }
 
+/// The last bucket that starts at key i or before it.
+template <class T>
+ROOST_KERNEL int last_bucket(const SearchView<T>& index, int i) {
+  return i < 0 ? -1 : i < index.size ? bucket_of(index, index.key[i]) : index.segments * index.buckets;
+}
+
+/// Each key starts the buckets after that of the key before it. Where those are many, a team writes them afterwards.
 template <class T>
 Buffer<int> bucket_starts(Context& context, SearchView<T> index) {
+  constexpr int run = on_gpu ? 4 : 64, wide_gap = 256;
   const int buckets = index.segments * index.buckets;
   Buffer<int> starts(context, buckets + 1);
   int* start = starts.data();
-  constexpr int run = on_gpu ? 4 : 64;
-  for_each(context, index.size / run + 1, [=] ROOST_KERNEL(int r) {
-    int bucket = r == 0 ? 0 : bucket_of(index, index.key[r * run - 1]) + 1;
-    for (int i = r * run; i < (r + 1) * run && i <= index.size; ++i) {
-      const int last = i < index.size ? bucket_of(index, index.key[i]) : buckets;
-      while (bucket <= last) start[bucket++] = i;
-    }
-  });
+  const Buffer<int> after_gaps(context, buckets / wide_gap + 1);
+  context.fill(context.flags(), 0, sizeof(unsigned));
+  collect(context, Items{index.size / run + 1}, {}, {after_gaps.data(), context.flags()},
+          [=] ROOST_KERNEL(const Team&, int r, Appender& gaps) {
+            int bucket = last_bucket(index, r * run - 1) + 1;
+            for (int i = r * run; i < (r + 1) * run && i <= index.size; ++i) {
+              const int last = last_bucket(index, i);
+              if (last - bucket >= wide_gap) {
+                gaps.push(i);
+                bucket = last + 1;
+              }
+              while (bucket <= last) start[bucket++] = i;
+            }
+          });
+  for_each_row(context, Items{static_cast<int>(after_gaps.size()), after_gaps.data(), context.flags()},
+               {.team_size = 32}, [=] ROOST_KERNEL(const Team& team, int i) {
+                 const int last = last_bucket(index, i);
+                 for (int bucket = last_bucket(index, i - 1) + 1 + team.lane; bucket <= last; bucket += team.size)
+                   start[bucket] = i;
+               });
   return starts;
 }
 

@@ -26,9 +26,9 @@ double cost_with(int segments, const std::vector<T>& sample, double buckets) {
     crowding += share * parts >= 1 ? 0 : std::min(-std::log2(share * parts), 20.0);
     widest = std::max(widest, share);
   }
-  // One thread fills in a run of empty buckets.
+  // One team fills in a run of empty buckets.
   const double longest_run = widest * buckets / segments;
-  return 0.25 * std::log2(segments) + crowding / sample_parts + longest_run / (1 << 18);
+  return 0.25 * std::log2(segments) + crowding / sample_parts + longest_run / (1 << 21);
 }
 
 /// Segments within each of which the keys are spread about evenly.
