@@ -70,17 +70,26 @@ Time limit_for(double share, std::vector<Time>& sample) {
   return sample[rank];
 }
 
-/// Three quarters of the slots follow the sample, and an eighth are for the binades that it missed.
+/// Most slots follow the sample. The rest are for the binades that it missed, chiefly those among its own.
 std::vector<unsigned> first_slots(const std::vector<Time>& sample, Time limit) {
   std::vector<unsigned> first(binades + 1);
-  unsigned counted = 1;
+  int counted = 1, low = binades, high = 0;
   for (const Time time : sample) {
     if (time == never || time >> mantissa_bits > limit >> mantissa_bits) continue;
-    ++first[time >> mantissa_bits];
+    const auto binade = static_cast<int>(time >> mantissa_bits);
+    ++first[binade];
     ++counted;
+    low = smaller(low, binade - 4);
+    high = larger(high, binade + 2);
   }
-  const unsigned for_each_time = (3U << (slot_bits - 2)) / counted, for_each_binade = (1U << (slot_bits - 3)) / binades;
-  for (unsigned sum = 0; unsigned& slot : first) sum += std::exchange(slot, sum) * for_each_time + for_each_binade;
+  constexpr unsigned sixteenth = 1U << (slot_bits - 4);
+  const unsigned per_time = 11 * sixteenth / counted, per_near_binade = 3 * sixteenth / larger(high - low, 1);
+  unsigned sum = 0;
+  for (int binade = 0; binade <= binades; ++binade) {
+    const unsigned times = std::exchange(first[binade], sum);
+    sum += times * per_time + sixteenth / binades;
+    if (binade >= low && binade < high) sum += per_near_binade;
+  }
   return first;
 }
 
@@ -138,17 +147,39 @@ struct Placing {
   IndexWriter out;
 
   [[nodiscard]] ROOST_KERNEL int item(int k) const { return value[k] & INT_MAX >> (slot_bits - bits); }
-  [[nodiscard]] ROOST_KERNEL bool precedes(int j, int k) const {
-    if (value[j] >> bits != value[k] >> bits) return value[j] < value[k];
-    const Time first = clocks[item(j)], second = clocks[item(k)];
-    return first != second ? first < second : j < k;
-  }
   ROOST_KERNEL void operator()(int k) const {
-    int place = k;
-    while (place > 0 && key[place - 1] == key[k]) --place;
-    if (place >= count) return;
-    for (int j = place; j < early && key[j] == key[k]; ++j) place += j != k && precedes(j, k);
+    const int own = key[k], rest = value[k] >> bits;
+    if (!on_gpu && k > 0 && k + 1 < count && key[k - 1] != own && key[k + 1] != own) return out.put(k, item(k));
+    int place = k, ties = 0;
+    const auto meet = [&](int j, int step) {
+      const int inside = smaller(larger(j, 0), early - 1), other = value[inside] >> bits;
+      const bool shares_key = (inside == j) & (key[inside] == own);
+      place += step * (shares_key & (step < 0 ? other > rest : other < rest));
+      ties += shares_key & (other == rest);
+      return shares_key;
+    };
+    // Two on each side a turn, with no branch between their loads; that is most often all.
+    for (int far = 2; true; far += 2) {
+      meet(k - far + 1, -1);
+      meet(k + far - 1, 1);
+      const bool before = meet(k - far, -1), after = meet(k + far, 1);
+      if (!before && !after) break;
+    }
+    if (ties > 0) place += moves_among_ties(k);
     if (place < count) out.put(place, item(k));
+  }
+  /// Runners with the very same slot go by their times, and then by their items.
+  [[nodiscard]] ROOST_KERNEL int moves_among_ties(int k) const {
+    const Time own = clocks[item(k)];
+    int moves = 0;
+    for (int step = -1; step <= 1; step += 2) {
+      for (int j = k + step; j >= 0 && j < early && key[j] == key[k]; j += step) {
+        if (value[j] >> bits != value[k] >> bits) continue;
+        const Time other = clocks[item(j)];
+        if (step < 0 ? other > own : other < own) moves += step;
+      }
+    }
+    return moves;
   }
 };
 
@@ -159,7 +190,8 @@ int by_clocks(Context& context, const SumTree& tree, int count, Sequence& sequen
   const Clocks clocks{tree.levels().leaf, sequence.seed, (sequence.next + 1) / 2};
   const bool is_small = size <= 1 << 13;
   constexpr int digit_bits = on_gpu ? 8 : 11;  // that one pass of the sort takes
-  const int passes = divide_up(std::bit_width(static_cast<unsigned>(size)), digit_bits);
+  constexpr int spare_bits = on_gpu ? 0 : 2;   // as a CPU cannot foresee which items share a key
+  const int passes = divide_up(std::bit_width(static_cast<unsigned>(size)) + spare_bits, digit_bits);
   Runners runners{Buffer<int>(context, size), Buffer<int>(context, size),
                   is_small ? 24 : smaller(passes * digit_bits, int{slot_bits})};
 

@@ -67,7 +67,8 @@ struct Changes {
     return is_outside(i, limit) ? 0 : static_cast<int>(i >> (fan_bits * level));
   }
 
-  ROOST_KERNEL void operator()(const Levels& tree, unsigned* fault, int step, int k) const {
+  ROOST_KERNEL void operator()(const Levels& tree, unsigned* fault, int step, int turn) const {
+    const int k = count - 1 - turn;  // so that the winners tend to bid first
     const std::int64_t i = item(k);
     if (step == 0) {
       if (is_outside(i, limit) | !is_weight(weights[k])) return atomic_min(fault, k);
@@ -77,7 +78,7 @@ struct Changes {
     if (load_shared(fault) != no_fault) return;
     const Bid last_wins(k);
     if (step == 1) {
-      last_wins.place(tree.leaf + i);
+      if (count <= limit || last_wins.can_win(tree.leaf + i)) last_wins.place(tree.leaf + i);
     } else if (last_wins.has_won(tree.leaf + i)) {
       store_shared(tree.leaf + i, weights[k] + 0.0);
     }

@@ -47,6 +47,9 @@ struct Bid {
 
   ROOST_KERNEL explicit Bid(unsigned rank) : bits(1ULL << 63 | rank) {}
   ROOST_KERNEL void place(double* leaf) const { raise_to(reinterpret_cast<unsigned long long*>(leaf), bits); }
+  [[nodiscard]] ROOST_KERNEL bool can_win(double* leaf) const {
+    return same_bits<unsigned long long>(load_shared(leaf)) < bits;
+  }
   [[nodiscard]] ROOST_KERNEL bool has_won(double* leaf) const {
     return same_bits<unsigned long long>(load_shared(leaf)) == bits;
   }

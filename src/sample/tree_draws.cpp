@@ -97,7 +97,8 @@ std::uint64_t draw_distinct_from_tree(Context& context, SumTree& tree, Sequence 
     for (std::int64_t most = max_items, allowed = tree.size() / 16; true;) {
       const int missing = count - found.count;
       const std::int64_t run = smaller(std::int64_t{missing} + missing / 3 + 16, most);
-      if (run > allowed) {
+      // What one run leaves takes several draws an item.
+      if (run + (removed > 0 ? 6 * std::int64_t{missing} : 0) > allowed) {
         require(found.count + by_clocks(context, tree, missing, sequence, out.from(found.count)));
         break;
       }
