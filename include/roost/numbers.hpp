@@ -4,11 +4,13 @@
 #include <array>
 #include <bit>
 #include <complex>
+#include <cstring>
 #include <span>
 #include <string_view>
 #include <tuple>
 
 #include "roost/arrays.hpp"
+#include "roost/kernel.hpp"
 
 namespace roost {
 
@@ -21,6 +23,8 @@ enum class NumberType : std::uint8_t {
   uint16,
   uint32,
   uint64,
+  float16,
+  bfloat16,
   float32,
   float64,
   complex64,
@@ -28,22 +32,54 @@ enum class NumberType : std::uint8_t {
 };
 /// As NumPy spells it.
 constexpr std::string_view name(NumberType type) {
-  return std::array{"int8",   "int16",  "int32",   "int64",   "uint8",     "uint16",
-                    "uint32", "uint64", "float32", "float64", "complex64", "complex128"}
+  return std::array{"int8",   "int16",   "int32",    "int64",   "uint8",   "uint16",    "uint32",
+                    "uint64", "float16", "bfloat16", "float32", "float64", "complex64", "complex128"}
       .at(static_cast<std::size_t>(type));
 }
 constexpr int item_bytes(NumberType type) {
-  return std::array{1, 2, 4, 8, 1, 2, 4, 8, 4, 8, 8, 16}.at(static_cast<std::size_t>(type));
+  return std::array{1, 2, 4, 8, 1, 2, 4, 8, 2, 2, 4, 8, 8, 16}.at(static_cast<std::size_t>(type));
 }
-constexpr bool is_integer(NumberType type) { return type < NumberType::float32; }
+constexpr bool is_integer(NumberType type) { return type < NumberType::float16; }
 constexpr bool is_complex(NumberType type) { return type >= NumberType::complex64; }
 constexpr bool is_single(NumberType type) { return type == NumberType::float32 || type == NumberType::complex64; }
 
-/// f(T{}), for the C++ type T that this stands for.
+namespace detail {
+
+struct BFloat16 {
+  std::uint16_t bits;
+
+  ROOST_HOST_DEVICE static float float_of(std::uint32_t word) {
+    float value = 0;
+    memcpy(&value, &word, sizeof(value));
+    return value;
+  }
+  ROOST_HOST_DEVICE operator float() const { return float_of(std::uint32_t{bits} << 16); }
+};
+
+struct Float16 {
+  std::uint16_t bits;
+
+  ROOST_HOST_DEVICE operator float() const {
+#ifdef __CUDA_ARCH__
+    float value;
+    asm("cvt.f32.f16 %0, %1;" : "=f"(value) : "h"(bits));
+    return value;
+#else
+    // The product corrects the exponent's bias, and leaves an infinity or a NaN as it is.
+    const std::uint32_t sign = (bits & 0x8000U) << 16, rest = (bits & 0x7fffU) << 13;
+    return BFloat16::float_of(sign | rest | (rest >= 0x7c00U << 13 ? 0x7f800000U : 0)) * 0x1p112F;
+#endif
+  }
+};
+
+}  // namespace detail
+
+/// f(T{}), for the C++ type T that this stands for. The 16-bit floats have types that convert to `float`.
 template <int First = 0, class F>
 decltype(auto) with_type(NumberType type, const F& f) {
   using Types = std::tuple<std::int8_t, std::int16_t, std::int32_t, std::int64_t, std::uint8_t, std::uint16_t,
-                           std::uint32_t, std::uint64_t, float, double, std::complex<float>, std::complex<double>>;
+                           std::uint32_t, std::uint64_t, detail::Float16, detail::BFloat16, float, double,
+                           std::complex<float>, std::complex<double>>;
   if constexpr (First + 1 < std::tuple_size_v<Types>) {
     if (static_cast<int>(type) > First) return with_type<First + 1>(type, f);
   }
@@ -73,7 +109,8 @@ constexpr NumberType number_type() {
 
 }  // namespace detail
 
-/// A view of integers, real numbers, or complex ones (`std::complex`, `cufftComplex`) to read.
+/// A view of integers, real numbers, or complex ones (`std::complex`, `cufftComplex`) to read. For
+/// 16-bit floats, give the type.
 struct Numbers {
   const void* data = nullptr;
   std::int64_t size = 0;

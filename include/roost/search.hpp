@@ -62,7 +62,7 @@ class SearchIndex {
   explicit SearchIndex(Numbers keys, const Device& device = Device::best());
 
   [[nodiscard]] const Device& device() const { return device_; }
-  /// In the device's memory. Integers of 8 or 16 bits have become int64.
+  /// In the device's memory. Keys of 8 or 16 bits have become int64 or float64.
   [[nodiscard]] Numbers keys() const;
 
   void search(Numbers queries, IndexOutput out, Side side = Side::left) const;

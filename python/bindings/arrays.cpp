@@ -16,6 +16,7 @@ struct NumPy {
 std::optional<NumberType> type_of(std::string_view format, std::size_t bytes) {
   if (format == "f") return NumberType::float32;
   if (format == "d") return NumberType::float64;
+  if (format == "e") return NumberType::float16;
   if (format == "Zf") return NumberType::complex64;
   if (format == "Zd") return NumberType::complex128;
   const std::size_t place = std::string_view("bhilqBHILQ?").find(format);

@@ -68,6 +68,15 @@ class PlainArray {
 
 namespace nanobind::detail {
 
+template <>
+struct dtype_traits<roost::detail::Float16> {
+  static constexpr dlpack::dtype value{static_cast<std::uint8_t>(dlpack::dtype_code::Float), 16, 1};
+};
+template <>
+struct dtype_traits<roost::detail::BFloat16> {
+  static constexpr dlpack::dtype value{static_cast<std::uint8_t>(dlpack::dtype_code::Bfloat), 16, 1};
+};
+
 /// The caller's array, seen as `View`.
 template <class View, class Narrow, class Wide>
 class ViewCaster {

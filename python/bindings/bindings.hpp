@@ -52,6 +52,13 @@ class Held {
   std::optional<T> object_;
 };
 
+template <class Enum>
+std::vector<std::string_view> names_up_to(Enum last) {
+  std::vector<std::string_view> names;
+  for (int k = 0; k <= static_cast<int>(last); ++k) names.push_back(name(static_cast<Enum>(k)));
+  return names;
+}
+
 /// The enumerator, up to `last`, that `name` calls `word`.
 template <class Enum>
 Enum enumerator_named(std::string_view word, Enum last, std::string_view argument) {
@@ -59,8 +66,7 @@ Enum enumerator_named(std::string_view word, Enum last, std::string_view argumen
     if (name(static_cast<Enum>(k)) == word) return static_cast<Enum>(k);
   }
   std::string choices;
-  for (int k = 0; k <= static_cast<int>(last); ++k)
-    choices.append(k == 0 ? "" : ", ").append(name(static_cast<Enum>(k)));
+  for (const std::string_view choice : names_up_to(last)) choices.append(choices.empty() ? "" : ", ").append(choice);
   throw InputError(std::string(argument) + " is '" + std::string(word) + "', but must be one of " + choices);
 }
 

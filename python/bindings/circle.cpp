@@ -64,12 +64,7 @@ void fit(const Device& device, int dimensions, bool interleaved, const Numbers& 
 
 void bind_circle(nb::module_& module) {
   module.def("circle_layout", layout);
-  module.def("circle_statuses", [] {
-    std::vector<std::string_view> names;
-    for (int k = 0; k <= static_cast<int>(CircleStatus::not_converged); ++k)
-      names.push_back(name(static_cast<CircleStatus>(k)));
-    return names;
-  });
+  module.def("circle_statuses", [] { return names_up_to(CircleStatus::not_converged); });
   module.def("fit_circles", fit, nb::call_guard<WithoutGil>());
 
   nb::class_<CircleAccumulator>(module, "CircleAccumulator")

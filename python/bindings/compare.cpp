@@ -24,6 +24,7 @@ void relate(const Device& device, const Numbers& a, std::string_view relation, c
 
 /// A Python float or int that is not rounded on its way, except to a single-precision array's own type, as in NumPy.
 std::optional<Operand> plain_scalar(nb::handle number, NumberType type) {
+  if (type == NumberType::float16) return std::nullopt;
   const bool single = is_single(type);
   if (double real = 0; PyFloat_CheckExact(number.ptr()) && nb::try_cast(number, real))
     return single ? Operand(static_cast<float>(real)) : Operand(real);
@@ -53,6 +54,7 @@ nb::object plain_compare(const Device& device, nb::handle a, std::string_view re
 
 void bind_compare(nb::module_& module) {
   const nb::call_guard<WithoutGil> released;
+  module.def("number_types", [] { return names_up_to(NumberType::complex128); });
   module.def("plain_compare", plain_compare, nb::arg(), nb::arg().none(), nb::arg(), nb::arg().none(), nb::arg(),
              nb::arg().none());
   module.def(

@@ -12,9 +12,8 @@ from ._device import Device
 from ._errors import InputError
 from ._libraries import Array
 
-# In the order of roost::NumberType.
-_TYPES = "int8 int16 int32 int64 uint8 uint16 uint32 uint64 float32 float64 complex64 complex128".split()  # noqa: SIM905
-_TYPE_NUMBERS = {name: number for number, name in enumerate(_TYPES)} | {"bool": _TYPES.index("uint8")}
+_TYPE_NUMBERS = {name: number for number, name in enumerate(_core.number_types())}
+_TYPE_NUMBERS["bool"] = _TYPE_NUMBERS["uint8"]
 NO_ARRAY: object = (0, 0, _TYPE_NUMBERS["int64"], None)
 ON_HOST = Argument("like", np.empty(0))
 
@@ -40,10 +39,10 @@ def device_for(device: Device | str | None, *arguments: Argument) -> Device:
 
 def number_type(argument: Argument) -> str:
     """The type that Roost takes the array's items as."""
+    if argument.dtype == "bfloat16" and argument.library is ON_HOST.library:  # which NumPy cannot export
+        return "float32"
     if argument.dtype in _TYPE_NUMBERS:
         return argument.dtype
-    if argument.dtype in ("float16", "bfloat16"):
-        return "float32"
     raise TypeError(f"{argument.name} must hold numbers of up to double precision, not {argument.dtype}")
 
 

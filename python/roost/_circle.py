@@ -12,7 +12,7 @@ from ._arrays import Argument, vector
 from ._call import CPU, NO_ARRAY, Call, device_for, real_type
 from ._device import Device
 from ._errors import InputError
-from ._libraries import Array
+from ._libraries import Array, library_of
 
 Method = Literal["geometric", "taubin", "kasa", "robust", "minimum_zone", "inscribed", "circumscribed"]
 
@@ -101,21 +101,22 @@ class CircleFits:
 
     @property
     def status(self) -> NDArray[np.str_]:
-        codes = np.array(self._as("uint8")[:, 8 * _WORD_OF["status"]].tolist(), int)
+        codes = library_of(self._words).on_host(self._as("uint8")[:, 8 * _WORD_OF["status"]])
         return np.take(np.array(_STATUSES, np.str_), codes)
 
     def __len__(self) -> int:
         return len(self._words)
 
     def __getitem__(self, index: int) -> CircleFit:
-        return CircleFit(**_fields(np.array(self._words[index].tolist()), self._dimensions), outliers=None)
+        return CircleFit(
+            **_fields(np.array(library_of(self._words).on_host(self._words[index])), self._dimensions), outliers=None
+        )
 
     def __repr__(self) -> str:
         return f"<roost.CircleFits of {len(self)} sets>"
 
     def _as(self, dtype: str) -> Array:
-        words = Argument("fits", self._words)
-        return self._words.view(words.library.empty(self._words, 0, dtype).dtype)
+        return self._words.view(library_of(self._words).empty(self._words, 0, dtype).dtype)
 
 
 class _Points:
@@ -153,7 +154,11 @@ class _Points:
 
 
 def _precision(*arguments: Argument) -> str:
-    return "float32" if {real_type(argument) for argument in arguments} == {"float32"} else "float64"
+    return (
+        "float32"
+        if {real_type(argument) for argument in arguments} <= {"float32", "float16", "bfloat16"}
+        else "float64"
+    )
 
 
 def _fit(

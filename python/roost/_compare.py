@@ -92,14 +92,14 @@ def compare_spectra(
     frame = samples if length is None else operator.index(length)
     call = Call(device_for(device, left, right))
     if not isinstance(window, str):
-        window = np.array(vector("window", window).array.tolist(), float).tobytes()
+        weights = vector("window", window)
+        window = weights.library.on_host(weights.library.flat(weights.array, "float64")).astype(float).tobytes()
     comparison = _comparison(call.device, frame, window)
     if samples % frame:
         raise InputError(f"the last frame has {samples % frame} samples, but a frame takes {frame}; cut or pad it")
     if length is not None:
         batch.append(samples // frame)
-    if not dtype.startswith(("float", "complex")):
-        dtype = "float32" if np.dtype(dtype).itemsize <= 2 else "float64"
+    dtype = _promoted(dtype, "float32")
     write = functools.partial(comparison.compare, call.read(left, dtype), call.read(right, dtype), margin_db, floor_db)
     return _deliver(call, left, (*batch, frame // 2 + 1 if dtype.startswith("float") else frame), write, output, out)
 
@@ -151,13 +151,9 @@ def _would_copy(call: Call, dtype: str, *arguments: Argument) -> bool:
 def _in_pieces(call: Call, a: Array, relation: str, b: Array, dtype: str) -> Array:
     """Copies pieces that stay in the cache, in place of the whole arrays."""
     result = np.empty(a.shape, bool)
-    with np.nditer(
-        [a, b, result],
-        ["external_loop", "buffered"],
-        [["readonly", "contig", "aligned"], ["readonly", "contig", "aligned"], ["writeonly", "contig"]],
-        [dtype, dtype, "bool"],
-        buffersize=_PIECE,
-    ) as pieces:
+    flags: Any = [[use, "contig", "aligned"] for use in ("readonly", "readonly", "writeonly")]
+    types = [dtype, dtype, "bool"]
+    with np.nditer([a, b, result], ["external_loop", "buffered"], flags, types, buffersize=_PIECE) as pieces:
         for left, right, marks in pieces:
             _core.compare(call.device._core, left, relation, right, marks, False)
     return result
@@ -167,7 +163,12 @@ def _common_type(a: Argument, b: Argument) -> str:
     if a.shape != b.shape:
         raise InputError(f"a has shape {a.shape}, but b has shape {b.shape}")
     first, second = number_type(a), number_type(b)
-    return first if first == second else np.promote_types(first, second).name
+    return first if first == second else _promoted(first, second)
+
+
+@functools.cache
+def _promoted(first: str, second: str) -> str:
+    return np.promote_types(first.replace("bfloat16", "float32"), second.replace("bfloat16", "float32")).name
 
 
 def _with_scalar(array: Argument, number: Argument, given: object) -> tuple[str, int | float | complex]:
@@ -177,7 +178,7 @@ def _with_scalar(array: Argument, number: Argument, given: object) -> tuple[str,
         number_type(number)
     scalar = number.array.item()
     if isinstance(scalar, complex):
-        dtype = np.promote_types(dtype, "complex64").name
+        dtype = _promoted(dtype, "complex64")
     if type(given) in (int, float, complex) and array.dtype in ("float16", "float32", "complex64"):
         real_type = "float16" if array.dtype == "float16" else "float32"
         with np.errstate(over="ignore"):

@@ -5,6 +5,7 @@ import sys
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from . import _core
 
@@ -37,6 +38,9 @@ class NumPy:
 
     def permute(self, array: Array, axes: list[int]) -> Array:
         return array.transpose(axes)
+
+    def on_host(self, array: Array) -> NDArray[Any]:
+        return np.asarray(array)
 
     def broadcast(self, array: Array, shape: tuple[int, ...]) -> Array:
         return np.broadcast_to(array, shape)
@@ -93,6 +97,9 @@ class CuPy(_DLPack):
     def describe(self, array: Array) -> Description:
         return array, _name_of(array.dtype), array.data.device_id, array.shape
 
+    def on_host(self, array: Array) -> NDArray[Any]:
+        return np.asarray(array.get())
+
     def flat(self, array: Array, dtype: str) -> Array:
         with array.device:
             return array.astype(dtype, order="C", copy=False).reshape(-1)
@@ -131,6 +138,9 @@ class PyTorch(_DLPack):
 
     def permute(self, array: Array, axes: list[int]) -> Array:
         return array.permute(axes)
+
+    def on_host(self, array: Array) -> NDArray[Any]:
+        return np.asarray(array.cpu())
 
     def flat(self, array: Array, dtype: str) -> Array:
         return array.to(getattr(self.module, dtype)).contiguous().view(-1)

@@ -22,8 +22,12 @@ struct Answers {
 
   template <class T>
   ROOST_INLINE std::uint8_t operator()(T a, T b) const {
+#ifdef __CUDA_ARCH__
+    return a < b ? below : a == b ? same : std::is_integral_v<T> || a > b ? above : unordered;
+#else
     return unordered ^
            (((a < b) & (below ^ unordered)) | ((a == b) & (same ^ unordered)) | ((a > b) & (above ^ unordered)));
+#endif
   }
 };
 
@@ -37,6 +41,8 @@ struct BySize {
   ROOST_INLINE std::uint8_t operator()(T a, T b) const {
     return test(a, b);
   }
+  /// For 16-bit floats.
+  ROOST_INLINE std::uint8_t operator()(float a, float b) const { return test(a, b); }
   /// The squares of floats are exact in double precision.
   ROOST_INLINE std::uint8_t operator()(const Complex<float>& a, const Complex<float>& b) const {
     const auto square = [](double re, double im) { return re * re + im * im; };
@@ -87,8 +93,9 @@ struct Against {
 };
 
 /// A neighbour of the scalar in the array's type stands for it, and an item equal to that gets the answer of its side.
-template <class T>
-Against<Answers, T> against(Answers answers, const Operand& b, T /*item*/) {
+template <class Item, class T = std::conditional_t<std::is_class_v<Item>, float, Item>>
+  requires std::convertible_to<Item, T>
+Against<Answers, T> against(Answers answers, const Operand& b, Item /*item*/) {
   using Limits = std::numeric_limits<T>;
   const long double exact = b.scalar.real();
   if (std::isnan(exact)) return {{answers.unordered, answers.unordered, answers.unordered, answers.unordered}, 0};

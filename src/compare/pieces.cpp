@@ -13,8 +13,9 @@ constexpr std::int64_t staged_bytes = 128 << 20;
 
 MarkSink sink_of(const Marks& out, std::int64_t results) {
   MarkSink sink{out.data, out.packed ? 0 : item_bytes(out.type)};
-  if (!out.packed && !is_integer(out.type)) {
+  if (!is_integer(out.type)) {
     sink.yes = is_single(out.type) ? same_bits<std::uint32_t>(1.0F) : same_bits<std::uint64_t>(1.0);
+    if (sink.item_bytes == 2) sink.yes = out.type == NumberType::float16 ? 0x3c00 : 0x3f80;
   }
   const std::int64_t needed = out.packed ? (results + 7) / 8 : results;
   if (out.size != needed) {

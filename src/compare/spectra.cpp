@@ -103,8 +103,8 @@ std::int64_t SpectrumComparison::bins(const Numbers& signal) const {
 void SpectrumComparison::compare(const Numbers& a, const Numbers& b, const Marks& out, const Threshold& threshold) {
   check_alike(a, b);
   check_threshold(threshold);
-  if (is_integer(a.type)) {
-    throw InputError(text("the signals hold ", name(a.type), "; convert them to floating point"));
+  if (a.type < NumberType::float32) {
+    throw InputError(text("the signals hold ", name(a.type), "; convert them to floating point of 32 or 64 bits"));
   }
   const std::int64_t results = bins(a);
   const int length = state_->length;

@@ -78,7 +78,7 @@ Numbers Table::numbers() const {
 
 double Table::at(std::int64_t k) const {
   const Numbers all = numbers();
-  return with_type(all.type, [&]<class T>(T) -> double { return std::real(all.as<T>()[k]); });
+  return with_type(all.type, [&]<class T>(T) { return std::complex<double>(all.as<T>()[k]).real(); });
 }
 
 bool Table::convert_to(NumberType type) {

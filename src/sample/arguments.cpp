@@ -23,7 +23,7 @@ void require_real(const Numbers& numbers, const char* array) {
 
 std::vector<double> doubles_of(Context& context, Numbers numbers) {
   return with_type(numbers.type, [&]<class T>(T) -> std::vector<double> {
-    if constexpr (std::is_arithmetic_v<T>) {
+    if constexpr (std::convertible_to<T, double>) {
       const std::vector<T> items = to_host(context, static_cast<const T*>(numbers.data), numbers.size);
       return {items.begin(), items.end()};
     }

@@ -21,6 +21,8 @@ struct RealReader {
     if (type == NumberType::int32) return f(static_cast<const std::int32_t*>(data));
     if (type == NumberType::uint64) return f(static_cast<const std::uint64_t*>(data));
     if (type == NumberType::uint32) return f(static_cast<const std::uint32_t*>(data));
+    if (type == NumberType::float16) return f(static_cast<const Float16*>(data));
+    if (type == NumberType::bfloat16) return f(static_cast<const BFloat16*>(data));
     if (type == NumberType::int16) return f(static_cast<const std::int16_t*>(data));
     if (type == NumberType::uint16) return f(static_cast<const std::uint16_t*>(data));
     if (type == NumberType::int8) return f(static_cast<const std::int8_t*>(data));

@@ -69,6 +69,19 @@ def test_each_library_gets_its_own_arrays(rng, move):  # noqa: F811
     assert_array_equal(on_host(roost.compare(z.conj().T, "<", 0.7)), np.hypot(a, b).T < 0.7)
 
 
+@pytest.mark.parametrize("dtype", ["float16", "bfloat16"])
+def test_every_16_bit_float_agrees_with_pytorch(device, dtype):
+    torch = pytest.importorskip("torch")
+    codes = np.arange(2**16).astype(np.int16)
+    a = torch.tensor(codes, device=device).view(getattr(torch, dtype))
+    for b in (a, a.roll(1), -a, a.double().roll(7), 0, -1.5, 2**-20, np.inf):
+        for relation, function in RELATIONS.items():
+            assert torch.equal(roost.compare(a, relation, b), getattr(operator, function)(a, b))
+    assert torch.equal(roost.compare(a, ">", 1, output="values"), (a > 1).to(a.dtype))
+    weights = a[(a >= 0) & a.isfinite()]
+    assert torch.equal(roost.Sampler(weights, device=device).weights(), weights.double())
+
+
 def test_waits_for_work_on_another_stream(gpu):  # noqa: F811
     torch = pytest.importorskip("torch")
     for stream in (torch.cuda.default_stream(), torch.cuda.Stream()):
