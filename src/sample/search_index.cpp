@@ -79,7 +79,7 @@ struct Conversion {
 
   ROOST_KERNEL bool operator()(int k) const {
     return from.typed([&]<class U>(const U* item) {
-      to[k] = static_cast<T>(item[k]);
+      to[k] = static_cast<T>(item[k]);  // NOLINT(bugprone-signed-char-misuse): int8 is a number
       if constexpr (std::is_floating_point_v<T>) return std::is_integral_v<U> && fabs(to[k]) >= 0x1p53;
       return std::is_signed_v<T> != std::is_signed_v<U> && static_cast<std::int64_t>(to[k]) < 0;
     });

@@ -28,7 +28,7 @@ double cost_with(int segments, const std::vector<T>& sample, double buckets) {
   }
   // One team fills in a run of empty buckets.
   const double longest_run = widest * buckets / segments;
-  return 0.25 * std::log2(segments) + crowding / sample_parts + longest_run / (1 << 21);
+  return 0.25 * std::log2(segments) + crowding / sample_parts + longest_run / (1 << 18);
 }
 
 /// Segments within each of which the keys are spread about evenly.
