@@ -9,10 +9,10 @@ from numpy.typing import NDArray
 
 from . import _core
 from ._arrays import Argument, vector
-from ._call import NO_ARRAY, Call, device_for, number_type
+from ._call import CPU, NO_ARRAY, Call, device_for, real_type
 from ._device import Device
 from ._errors import InputError
-from ._libraries import Array
+from ._libraries import Array, library_of
 
 Method = Literal["geometric", "taubin", "kasa", "robust", "minimum_zone", "inscribed", "circumscribed"]
 
@@ -101,21 +101,22 @@ class CircleFits:
 
     @property
     def status(self) -> NDArray[np.str_]:
-        codes = np.array(self._as("uint8")[:, 8 * _WORD_OF["status"]].tolist(), int)
+        codes = library_of(self._words).on_host(self._as("uint8")[:, 8 * _WORD_OF["status"]])
         return np.take(np.array(_STATUSES, np.str_), codes)
 
     def __len__(self) -> int:
         return len(self._words)
 
     def __getitem__(self, index: int) -> CircleFit:
-        return CircleFit(**_fields(np.array(self._words[index].tolist()), self._dimensions), outliers=None)
+        return CircleFit(
+            **_fields(np.array(library_of(self._words).on_host(self._words[index])), self._dimensions), outliers=None
+        )
 
     def __repr__(self) -> str:
         return f"<roost.CircleFits of {len(self)} sets>"
 
     def _as(self, dtype: str) -> Array:
-        words = Argument("fits", self._words)
-        return self._words.view(words.library.empty(self._words, 0, dtype).dtype)
+        return self._words.view(library_of(self._words).empty(self._words, 0, dtype).dtype)
 
 
 class _Points:
@@ -137,20 +138,27 @@ class _Points:
         self.weights = None if weights is None else Argument("weights", weights)
         self.arguments = self.coordinates + ([self.weights] if self.weights else [])
         for argument in self.arguments:
-            if number_type(argument).startswith("complex"):
-                raise TypeError(f"{argument.name} must hold real numbers; give the two parts as x and y")
             if argument is not first and argument.shape != self.shape:
                 raise InputError(f"{argument.name} has shape {argument.shape}, but must have shape {self.shape}")
 
     def read(self, call: Call) -> tuple[int, bool, object, object, object, object]:
         dtype = _precision(*self.coordinates)
-        x, y, z, *_ = *(call.read(argument, dtype) for argument in self.coordinates), NO_ARRAY, NO_ARRAY
+        first, coordinates = self.first, self.coordinates
+        if len(coordinates) == 1 and first.size > 4096 and not first.library.is_flat(first.array):
+            columns = [Argument(first.name, first.array[..., axis]) for axis in range(self.dimensions)]
+            if first.library.is_flat(columns[0].array):  # as in Fortran's order, which then needs no copy
+                coordinates = columns
+        x, y, z, *_ = *(call.read(argument, dtype) for argument in coordinates), NO_ARRAY, NO_ARRAY
         weights = call.read(self.weights, _precision(self.weights)) if self.weights else NO_ARRAY
-        return self.dimensions, len(self.coordinates) == 1, x, y, z, weights
+        return self.dimensions, len(coordinates) == 1, x, y, z, weights
 
 
 def _precision(*arguments: Argument) -> str:
-    return "float32" if all(number_type(argument) == "float32" for argument in arguments) else "float64"
+    return (
+        "float32"
+        if {real_type(argument) for argument in arguments} <= {"float32", "float16", "bfloat16"}
+        else "float64"
+    )
 
 
 def _fit(
@@ -266,5 +274,5 @@ class CircleAccumulator:
 
     def circle(self, method: Literal["taubin", "kasa"] = "taubin") -> Circle:
         """The circle of the points so far."""
-        sums = self._core or _core.CircleAccumulator(device_for("cpu")._core)
+        sums = self._core or _core.CircleAccumulator(CPU)
         return Circle(**_fields(sums.circle(method), self._dimensions))

@@ -104,7 +104,7 @@ void SpectrumComparison::compare(const Numbers& a, const Numbers& b, const Marks
   check_alike(a, b);
   check_threshold(threshold);
   if (a.type < NumberType::float32) {
-    throw InputError(text("the signals hold ", name(a.type), "; convert them to floating point"));
+    throw InputError(text("the signals hold ", name(a.type), "; convert them to floating point of 32 or 64 bits"));
   }
   const std::int64_t results = bins(a);
   const int length = state_->length;

@@ -10,14 +10,14 @@ namespace {
 
 class Draws final : public SamplerCore {
  public:
-  Draws(Context& context, Reals weights) : context_(context), tree_(context, weights, "weights") {}
+  Draws(Context& context, Numbers weights) : context_(context), tree_(context, weights, "weights") {}
 
-  [[nodiscard]] Reals weights() const override { return std::span(tree_.levels().leaf, tree_.size()); }
+  [[nodiscard]] Numbers weights() const override { return std::span(tree_.levels().leaf, tree_.size()); }
   void copy_weights(Output whole) const override { deliver(context_, tree_.levels().leaf, tree_.size(), whole); }
   [[nodiscard]] double total() const override { return tree_.total(); }
   [[nodiscard]] TreeView view() const override { return tree_.view(); }
 
-  void change(WeightChange how, Indices items, Reals numbers) override {
+  void change(WeightChange how, Indices items, Numbers numbers) override {
     table_.reset();
     draws_without_table_ = 0;
     if (how == WeightChange::set) tree_.set(items, numbers);
@@ -41,11 +41,11 @@ class Draws final : public SamplerCore {
   }
 
   std::uint64_t draw_distinct(Sequence sequence, IndexOutput out) override {
-    const int count = static_cast<int>(out.size());
-    const Distinct distinct = count > tree_.size() / 6 ? by_clocks(context_, tree_, count, sequence)
-                                                       : by_first_appearance(context_, tree_, count, sequence);
-    copy_indices(context_, distinct.items.data(), out);
-    return distinct.draws_used;
+    const Buffer<char> staged(context_, context_.is_resident(out.data()) ? 0 : out.bytes());
+    const IndexWriter writer{staged.empty() ? out.data() : staged.data(), out.item_bytes() == 8};
+    const std::uint64_t used = draw_distinct_from_tree(context_, tree_, sequence, static_cast<int>(out.size()), writer);
+    context_.copy(out.data(), staged.data(), staged.bytes());
+    return used;
   }
 
  private:
@@ -68,7 +68,7 @@ class Draws final : public SamplerCore {
 
 }  // namespace
 
-std::unique_ptr<SamplerCore> make_sampler(Context& context, Reals weights) {
+std::unique_ptr<SamplerCore> make_sampler(Context& context, Numbers weights) {
   return std::make_unique<Draws>(context, weights);
 }
 

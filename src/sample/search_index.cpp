@@ -50,22 +50,21 @@ struct Search {
 
 template <class T>
 void require_sorted(Context& context, const T* key, int n) {
-  const Findings findings(context);
-  const Findings::View found = findings.view();
   constexpr int run = on_gpu ? 16 / sizeof(T) : 512;
+  double* any_fault = context.mailbox();
+  *any_fault = 0;
   for_each(context, divide_up(n, run), [=] ROOST_KERNEL(int r) {
     const int first = r * run;
     int faults = !(key[larger(first - 1, 0)] <= key[first]);
     if (first + run <= n) {
       for (int i = first + 1; i < first + run; ++i) faults += !(key[i - 1] <= key[i]);
-      if (faults == 0) return;
+    } else {
+      for (int i = first + 1; i < n; ++i) faults += !(key[i - 1] <= key[i]);
     }
-    for (int i = first; i < smaller(first + run, n); ++i) {
-      if (!(key[larger(i - 1, 0)] <= key[i])) found.note(0, i);
-    }
+    if (faults > 0) store_shared(any_fault, 1.0);
   });
-  const int bad = findings.read()[0];
-  if (bad < 0) return;
+  if (receive<1>(context)[0] == 0) return;
+  const int bad = first_where(context, n, [=] ROOST_KERNEL(int i) { return !(key[larger(i - 1, 0)] <= key[i]); });
   const T value = read(context, key + bad);
   if (std::isnan(value)) throw InputError(text("keys[", bad, "] is nan; keys must be numbers"));
   throw InputError(text(std::setprecision(std::numeric_limits<T>::max_digits10), "keys[", bad, "] is ", value,
@@ -80,7 +79,7 @@ struct Conversion {
 
   ROOST_KERNEL bool operator()(int k) const {
     return from.typed([&]<class U>(const U* item) {
-      to[k] = static_cast<T>(item[k]);
+      to[k] = static_cast<T>(item[k]);  // NOLINT(bugprone-signed-char-misuse): int8 is a number
       if constexpr (std::is_floating_point_v<T>) return std::is_integral_v<U> && fabs(to[k]) >= 0x1p53;
       return std::is_signed_v<T> != std::is_signed_v<U> && static_cast<std::int64_t>(to[k]) < 0;
     });
@@ -89,15 +88,15 @@ struct Conversion {
 
 /// The numbers as T, which is their own type or one of 64 bits. They are items `first` and on of `array`.
 template <class T>
-Buffer<T> converted(Context& context, Reals numbers, const char* array, std::int64_t first) {
-  const int n = static_cast<int>(numbers.size());
-  if (numbers.type() == real_type<T>()) return copy_of(context, static_cast<const T*>(numbers.data()), n);
+Buffer<T> converted(Context& context, Numbers numbers, const char* array, std::int64_t first) {
+  const int n = static_cast<int>(numbers.size);
+  if (numbers.type == number_type<T>()) return copy_of(context, static_cast<const T*>(numbers.data), n);
   Buffer<T> result(context, n);
   if constexpr (sizeof(T) == 8) {
-    const ResidentReals resident(context, numbers);
+    const ResidentReals resident(context, numbers, array);
     const int bad = first_where(context, n, Conversion<T>{resident.reader(), result.data()});
     if (bad >= 0) {
-      throw InputError(text(array, "[", first + bad, "] does not fit in ", name(real_type<T>()),
+      throw InputError(text(array, "[", first + bad, "] does not fit in ", name(number_type<T>()),
                             ", in which keys and queries are compared; give both the same type"));
     }
   }
@@ -111,19 +110,39 @@ std::vector<T> sample_of(Context& context, const T* key, int n) {
       .to_host();
 }
 
+/// The last bucket that starts at key i or before it.
+template <class T>
+ROOST_KERNEL int last_bucket(const SearchView<T>& index, int i) {
+  return i < 0 ? -1 : i < index.size ? bucket_of(index, index.key[i]) : index.segments * index.buckets;
+}
+
+/// Each key starts the buckets after that of the key before it. Where those are many, a team writes them afterwards.
 template <class T>
 Buffer<int> bucket_starts(Context& context, SearchView<T> index) {
+  constexpr int run = on_gpu ? 4 : 64, wide_gap = 256;
   const int buckets = index.segments * index.buckets;
   Buffer<int> starts(context, buckets + 1);
   int* start = starts.data();
-  constexpr int run = on_gpu ? 4 : 64;
-  for_each(context, index.size / run + 1, [=] ROOST_KERNEL(int r) {
-    int bucket = r == 0 ? 0 : bucket_of(index, index.key[r * run - 1]) + 1;
-    for (int i = r * run; i < (r + 1) * run && i <= index.size; ++i) {
-      const int last = i < index.size ? bucket_of(index, index.key[i]) : buckets;
-      while (bucket <= last) start[bucket++] = i;
-    }
-  });
+  const Buffer<int> after_gaps(context, buckets / wide_gap + 1);
+  context.fill(context.flags(), 0, sizeof(unsigned));
+  collect(context, Items{index.size / run + 1}, {}, {after_gaps.data(), context.flags()},
+          [=] ROOST_KERNEL(const Team&, int r, Appender& gaps) {
+            int bucket = last_bucket(index, r * run - 1) + 1;
+            for (int i = r * run; i < (r + 1) * run && i <= index.size; ++i) {
+              const int last = last_bucket(index, i);
+              if (last - bucket >= wide_gap) {
+                gaps.push(i);
+                bucket = last + 1;
+              }
+              while (bucket <= last) start[bucket++] = i;
+            }
+          });
+  for_each_row(context, Items{static_cast<int>(after_gaps.size()), after_gaps.data(), context.flags()},
+               {.team_size = 32}, [=] ROOST_KERNEL(const Team& team, int i) {
+                 const int last = last_bucket(index, i);
+                 for (int bucket = last_bucket(index, i - 1) + 1 + team.lane; bucket <= last; bucket += team.size)
+                   start[bucket] = i;
+               });
   return starts;
 }
 
@@ -136,10 +155,10 @@ int buckets_for(int keys, std::int64_t queries) {
 template <class T>
 class TypedSearch final : public SearchCore {
  public:
-  TypedSearch(Context& context, Reals keys, SearchPlan plan) : context_(context) {
-    index_.size = checked_count(keys.size(), "keys");
-    index_.key = static_cast<const T*>(keys.data());
-    if (index_.size > 0 && (plan.copies_keys || keys.type() != plan.type || !context.is_resident(keys.data()))) {
+  TypedSearch(Context& context, Numbers keys, SearchPlan plan) : context_(context) {
+    index_.size = checked_count(keys.size, "keys");
+    index_.key = static_cast<const T*>(keys.data);
+    if (index_.size > 0 && (plan.copies_keys || keys.type != plan.type || !context.is_resident(keys.data))) {
       keys_ = converted<T>(context, keys, "keys", 0);
       index_.key = keys_.data();
     }
@@ -148,21 +167,21 @@ class TypedSearch final : public SearchCore {
     if (plan.index_for > 0) build(plan.index_for);
   }
 
-  [[nodiscard]] Reals keys() const override { return std::span(index_.key, index_.size); }
+  [[nodiscard]] Numbers keys() const override { return std::span(index_.key, index_.size); }
   void copy_view(void* to) const override { std::memcpy(to, &index_, sizeof(index_)); }
 
-  void search(Reals queries, IndexOutput out, Side side) const override {
-    const RealType common = common_type(real_type<T>(), queries.type());
-    if (common != real_type<T>()) {
+  void search(Numbers queries, IndexOutput out, Side side) const override {
+    const NumberType common = common_type(number_type<T>(), queries.type);
+    if (common != number_type<T>()) {
       std::unique_ptr<SearchCore>& wider = wider_[static_cast<int>(common)];
       if (!wider) wider = make_search(context_, keys(), {.type = common, .checks_order = false});
       return wider->search(queries, out, side);
     }
     write_indices(context_, out, [&](std::int64_t first, int count, IndexWriter writer) {
-      const Reals part = slice(queries, first, count);
-      const bool in_place = part.type() == common && context_.is_resident(part.data());
+      const Numbers part = queries.slice(first, count);
+      const bool in_place = part.type == common && context_.is_resident(part.data);
       const Buffer<T> copy = in_place ? Buffer<T>() : converted<T>(context_, part, "queries", first);
-      const T* query = in_place ? static_cast<const T*>(part.data()) : copy.data();
+      const T* query = in_place ? static_cast<const T*>(part.data) : copy.data();
       look_up<4>(context_, count, Search<T>{index_, query, writer, side, steps_});
     });
   }
@@ -191,14 +210,15 @@ class TypedSearch final : public SearchCore {
   Buffer<typename SearchView<T>::Segment> segments_;
   Buffer<int> bucket_start_;
   /// By type, the indexes that wider queries have called for.
-  mutable std::array<std::unique_ptr<SearchCore>, 6> wider_;
+  mutable std::array<std::unique_ptr<SearchCore>, static_cast<int>(NumberType::float64) + 1> wider_;
 };
 
 }  // namespace
 
-std::unique_ptr<SearchCore> make_search(Context& context, Reals keys, SearchPlan plan) {
+std::unique_ptr<SearchCore> make_search(Context& context, Numbers keys, SearchPlan plan) {
   return with_type(plan.type, [&]<class T>(T) -> std::unique_ptr<SearchCore> {
-    return std::make_unique<TypedSearch<T>>(context, keys, plan);
+    if constexpr (SearchKey<T>) return std::make_unique<TypedSearch<T>>(context, keys, plan);
+    return nullptr;
   });
 }
 

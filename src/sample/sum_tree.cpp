@@ -67,7 +67,8 @@ struct Changes {
     return is_outside(i, limit) ? 0 : static_cast<int>(i >> (fan_bits * level));
   }
 
-  ROOST_KERNEL void operator()(const Levels& tree, unsigned* fault, int step, int k) const {
+  ROOST_KERNEL void operator()(const Levels& tree, unsigned* fault, int step, int turn) const {
+    const int k = count - 1 - turn;  // so that the winners tend to bid first
     const std::int64_t i = item(k);
     if (step == 0) {
       if (is_outside(i, limit) | !is_weight(weights[k])) return atomic_min(fault, k);
@@ -77,7 +78,7 @@ struct Changes {
     if (load_shared(fault) != no_fault) return;
     const Bid last_wins(k);
     if (step == 1) {
-      last_wins.place(tree.leaf + i);
+      if (count <= limit || last_wins.can_win(tree.leaf + i)) last_wins.place(tree.leaf + i);
     } else if (last_wins.has_won(tree.leaf + i)) {
       store_shared(tree.leaf + i, weights[k] + 0.0);
     }
@@ -122,32 +123,71 @@ Buffer<double> sums_in_order(Context& context, const double* leaf, int size, Ind
     return k;
   });
   sort_pairs(context, keys, order, size);
+  const int *item = keys.data(), *place = order.data();
+  // Side by side, so that the one thread that sums an item's amounts need not wait for each.
+  const Buffer<double> sorted = tabulate<double>(context, count, [=] ROOST_KERNEL(int p) { return amounts[place[p]]; });
   Buffer<double> sums(context, count);
-  for_each(context, count, [=, item = keys.data(), place = order.data(), sum = sums.data()] ROOST_KERNEL(int p) {
+  for_each(context, count, [=, amount = sorted.data(), sum = sums.data()] ROOST_KERNEL(int p) {
     const int i = item[p];
-    if (p > 0 && item[p - 1] == i) return;
-    double weight = i < size ? leaf[i] : 0;
-    for (; p < count && item[p] == i; ++p) {
-      weight += amounts[place[p]];
-      sum[place[p]] = p + 1 < count && item[p + 1] == i ? 0 : weight;
+    double weight = 0;
+    if (p + 1 == count || item[p + 1] != i) {
+      weight = i < size ? leaf[i] : 0;
+      int next = p > 0 && item[p - 1] == i ? first_not_less(item, 0, p, i) : p;
+      constexpr int batch = 32;
+      for (; next + batch <= p; next += batch) {
+        ROOST_UNROLL
+        for (int k = 0; k < batch; ++k) weight += amount[next + k];
+      }
+      for (; next <= p; ++next) weight += amount[next];
     }
+    sum[place[p]] = weight;
   });
   return sums;
 }
 
-double number_at(Context& context, Reals numbers, int k) { return doubles_of(context, slice(numbers, k, 1))[0]; }
+#ifndef __CUDACC__
+/// Changes whose leaves are written already.
+struct Written : Changes {
+  static constexpr int steps = 0;
+};
+
+/// With room for the weights `before`, it adds. If a change is not valid, it makes none and returns false.
+template <class T>
+bool change_in_turn(double* leaf, const Changes changes, const T* number, double* before) {
+  const int count = changes.count;
+  const bool adds = before != nullptr;
+  bool valid = true;
+  for (int k = 0; k < count; ++k)
+    valid &= !is_outside(changes.item(k), changes.limit) && (adds || is_weight(number[k]));
+  if (!valid) return false;
+  bool stays_valid = true;
+  for (int k = 0; k < count; ++k) {
+    prefetch(leaf + changes.item(smaller(k + 32, count - 1)));
+    double* own = leaf + changes.item(k);
+    const double old = adds ? *own : 0.0, weight = old + static_cast<double>(number[k]);
+    if (adds) before[k] = old;
+    *own = weight;
+    stays_valid &= is_weight(weight);
+  }
+  for (int k = 0; !stays_valid && k < count; ++k) valid &= is_weight(leaf[changes.item(k)]);
+  for (int k = count - 1; adds && !valid && k >= 0; --k) leaf[changes.item(k)] = before[k];
+  return valid;
+}
+#endif
+
+double number_at(Context& context, Numbers numbers, int k) { return doubles_of(context, numbers.slice(k, 1))[0]; }
 
 }  // namespace
 
-SumTree::SumTree(Context& context, Reals weights, const char* array, std::int64_t capacity)
+SumTree::SumTree(Context& context, Numbers weights, const char* array, std::int64_t capacity)
     : context_(&context),
-      size_(checked_count(weights.size(), array)),
+      size_(checked_count(weights.size, array)),
       levels_(larger<std::int64_t>(capacity, size_)),
       nodes_(context, levels_.nodes()),
       fault_(context, 1) {
   levels_.leaf = nodes_.data();
   fault_.fill_bytes(0xff);
-  const ResidentReals resident(context, weights);
+  const ResidentReals resident(context, weights, array);
   const int bad = assign(resident.reader());
   if (bad >= 0) refuse_weight(array, bad, number_at(context, weights, bad));
 }
@@ -157,7 +197,24 @@ int SumTree::assign(RealReader weights) {
   return await_result(size_);
 }
 
+#ifdef __CUDACC__
+bool SumTree::try_in_turn(IndexReader /*items*/, int /*count*/, RealReader /*numbers*/, int /*limit*/, bool /*adds*/) {
+  return false;
+}
+#else
+bool SumTree::try_in_turn(IndexReader items, int count, RealReader numbers, int limit, bool adds) {
+  const Written changes{{items, numbers, count, limit}};
+  const Buffer<double> before(*context_, adds ? count : 0);
+  if (!numbers.typed([&](const auto* number) { return change_in_turn(levels_.leaf, changes, number, before.data()); }))
+    return false;
+  in_steps(*context_, Update<Written>{changes, levels_, fault_.data(), context_->mailbox()});
+  await_result(limit);
+  return true;
+}
+#endif
+
 int SumTree::change(IndexReader items, int count, RealReader weights, int limit) {
+  if (try_in_turn(items, count, weights, limit, false)) return -1;
   in_steps(*context_, Update<Changes>{{items, weights, count, limit}, levels_, fault_.data(), context_->mailbox()});
   return await_result(limit);
 }
@@ -178,25 +235,26 @@ void SumTree::refuse_bad_item(IndexReader items, int k) const {
   if (is_outside(item, size_)) throw out_of_range("items", k, item, size_, "weights");
 }
 
-void SumTree::set(Indices items, Reals weights) {
-  require_length("weights", weights.size(), items.size(), "items");
+void SumTree::set(Indices items, Numbers weights) {
+  require_length("weights", weights.size, items.size(), "items");
   const int count = checked_count(items.size(), "changes");
   if (count == 0) return;
   const ResidentIndices resident_items(*context_, items);
-  const ResidentReals resident_weights(*context_, weights);
+  const ResidentReals resident_weights(*context_, weights, "weights");
   const int bad = change(resident_items.reader(), count, resident_weights.reader(), size_);
   if (bad < 0) return;
   refuse_bad_item(resident_items.reader(), bad);
   refuse_weight("weights", bad, number_at(*context_, weights, bad));
 }
 
-void SumTree::add(Indices items, Reals amounts) {
-  require_length("amounts", amounts.size(), items.size(), "items");
+void SumTree::add(Indices items, Numbers amounts) {
+  require_length("amounts", amounts.size, items.size(), "items");
   const int count = checked_count(items.size(), "changes");
   if (count == 0) return;
   const ResidentIndices resident_items(*context_, items);
-  const ResidentReals resident_amounts(*context_, amounts);
+  const ResidentReals resident_amounts(*context_, amounts, "amounts");
   const IndexReader item = resident_items.reader();
+  if (try_in_turn(item, count, resident_amounts.reader(), size_, true)) return;
   const Buffer<double> sums = sums_in_order(*context_, levels_.leaf, size_, item, count, resident_amounts.reader());
   const int bad = change(item, count, {sums.data()}, size_);
   if (bad < 0) return;
@@ -205,14 +263,14 @@ void SumTree::add(Indices items, Reals amounts) {
                         sums.read(bad), "; it must stay finite and not negative"));
 }
 
-void SumTree::append(Reals weights) {
-  const int size = checked_count(size_ + weights.size(), "weights");
+void SumTree::append(Numbers weights) {
+  const int size = checked_count(size_ + weights.size, "weights");
   if (size == size_) return;
   if (size > levels_.capacity) {
     const std::int64_t room = smaller(max_items, larger<std::int64_t>(size, levels_.capacity * 3 / 2));
     *this = SumTree(*context_, std::span(levels_.leaf, size_), "weights", room);
   }
-  const ResidentReals resident(*context_, weights);
+  const ResidentReals resident(*context_, weights, "weights");
   const int bad = change({}, size - size_, resident.reader(), size);
   if (bad >= 0) refuse_weight("weights", bad, number_at(*context_, weights, bad));
 }

@@ -47,6 +47,9 @@ struct Bid {
 
   ROOST_KERNEL explicit Bid(unsigned rank) : bits(1ULL << 63 | rank) {}
   ROOST_KERNEL void place(double* leaf) const { raise_to(reinterpret_cast<unsigned long long*>(leaf), bits); }
+  [[nodiscard]] ROOST_KERNEL bool can_win(double* leaf) const {
+    return same_bits<unsigned long long>(load_shared(leaf)) < bits;
+  }
   [[nodiscard]] ROOST_KERNEL bool has_won(double* leaf) const {
     return same_bits<unsigned long long>(load_shared(leaf)) == bits;
   }
@@ -55,7 +58,7 @@ struct Bid {
 class SumTree {
  public:
   /// `array` is what an error calls the weights.
-  SumTree(Context& context, Reals weights, const char* array, std::int64_t capacity = 0);
+  SumTree(Context& context, Numbers weights, const char* array, std::int64_t capacity = 0);
 
   [[nodiscard]] int size() const { return size_; }
   [[nodiscard]] double total() const { return root_ / levels_.unit; }
@@ -63,15 +66,17 @@ class SumTree {
   [[nodiscard]] TreeView view() const { return levels_.view(root_); }
 
   /// These change nothing if they throw. `set` allocates nothing if its arrays are on the device.
-  void set(Indices items, Reals weights);
-  void add(Indices items, Reals amounts);
-  void append(Reals weights);
+  void set(Indices items, Numbers weights);
+  void add(Indices items, Numbers amounts);
+  void append(Numbers weights);
 
  private:
   /// Each returns the first change that is not valid, or -1.
   int assign(RealReader weights);
   int change(IndexReader items, int count, RealReader weights, int limit);
   int await_result(int size);
+  /// Makes valid changes one after another, which one CPU thread does sooner than several can agree on their order.
+  bool try_in_turn(IndexReader items, int count, RealReader numbers, int limit, bool adds);
   void refuse_bad_item(IndexReader items, int k) const;
 
   Context* context_;
