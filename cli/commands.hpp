@@ -1,6 +1,7 @@
 // The subcommands and their arguments. Each returns the exit status, or throws on bad input.
 #pragma once
 
+#include <filesystem>
 #include <optional>
 #include <string>
 #include <vector>
@@ -14,6 +15,7 @@ inline constexpr int exit_done = 0, exit_no_answer = 1, exit_bad_input = 2;
 
 struct CommonArgs {
   std::string device = "auto";
+  bool names_device = false;  ///< --device was given
   bool json = false;
 };
 
@@ -40,6 +42,18 @@ int solve(const CommonArgs& common, const SeriesArgs& series_args, const SolveAr
 int demo(const CommonArgs& common, const SeriesArgs& series_args, const DemoArgs& args);
 int info(const CommonArgs& common, const std::string& path);
 int list_devices(const CommonArgs& common);
+
+/// For work that would end before a GPU had started: the CPU, unless --device was given.
+inline CommonArgs for_brief_work(CommonArgs common) {
+  if (!common.names_device) common.device = "cpu";
+  return common;
+}
+
+/// The same for work on a matrix, if its file is small.
+inline CommonArgs for_matrix(const CommonArgs& common, const std::string& path) {
+  std::error_code unknown;
+  return std::filesystem::file_size(path, unknown) <= 4'000'000 && !unknown ? for_brief_work(common) : common;
+}
 
 /// The device that --device names.
 inline Device open_device(const CommonArgs& common) { return Device::named(common.device); }

@@ -73,7 +73,7 @@ void print_facts(const Json& facts) {
 }  // namespace
 
 int info(const CommonArgs& common, const std::string& path) {
-  const Json facts = examine(path, open_device(common));
+  const Json facts = examine(path, open_device(for_matrix(common, path)));
   if (common.json) {
     print_json(facts);
   } else {

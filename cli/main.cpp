@@ -26,10 +26,7 @@ CLI::App& CommandLine::add(const std::string& word, const std::string& help, Act
 }
 
 CLI::App& CommandLine::add_brief(const std::string& word, const std::string& help, const Action& action) {
-  CLI::App& command = add(word, help, [this, word, action](CommonArgs common) {
-    if (app_.count("--device") + app_.get_subcommand(word)->count("--device") == 0) common.device = "cpu";
-    return action(common);
-  });
+  CLI::App& command = add(word, help, [action](const CommonArgs& common) { return action(for_brief_work(common)); });
   command.get_option("--device")->default_str("cpu");
   return command;
 }
@@ -41,7 +38,9 @@ int CommandLine::run(int argc, char** argv) {
     return app_.exit(error) == 0 ? exit_done : exit_bad_input;
   }
   for (const auto& [command, action] : actions_) {
-    if (command->parsed()) return action(common_);
+    if (!command->parsed()) continue;
+    common_.names_device = app_.count("--device") + command->count("--device") > 0;
+    return action(common_);
   }
   std::fputs(app_.help().c_str(), stderr);
   return exit_bad_input;

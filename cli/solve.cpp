@@ -95,7 +95,7 @@ std::string short_name(const std::string& path) { return fs::path(path).filename
 int solve(const CommonArgs& common, const SeriesArgs& series_args, const SolveArgs& args) {
   check_files(series_args, args);
   io::MatrixHeader header;
-  const Team team(common);
+  const Team team(for_matrix(common, args.matrix));
   const Ranks& ranks = team.ranks;
   Matrix matrix = load_matrix(args.matrix, team, header);
   const io::RealForm form(header, load_rhs(args.rhs, header.rows, ranks), series_args.transpose);
