@@ -11,7 +11,7 @@ namespace roost::cli {
 int demo(const CommonArgs& common, const SeriesArgs& series_args, const DemoArgs& args) {
   if (series_args.plot) io::check_writable(*series_args.plot);
   const Team team(common);
-  const int side = args.side.value_or(team.device.is_gpu() ? full_side(args.kind) : side_for(args.kind, 1e6));
+  const int side = args.side.value_or(team.device().is_gpu() ? full_side(args.kind) : side_for(args.kind, 1e6));
   const int rows = all_rows(args.kind, side);
 
   const auto workload = with_status("generating the problem", [&] {
@@ -19,7 +19,7 @@ int demo(const CommonArgs& common, const SeriesArgs& series_args, const DemoArgs
   });
   Matrix matrix = with_status("making the matrix", [&] {
     return Matrix(csr(workload.rows(), workload.row_start(), workload.column(), workload.values(0)), team.ranks,
-                  team.device);
+                  team.device());
   });
   const std::vector<double> entries = team.ranks.gather(std::array{static_cast<double>(matrix.entries())});
   const std::string title = fmt::format("{}, {} rows and {:.0f} entries, on {}", name(args.kind), rows,

@@ -46,7 +46,7 @@ Matrix load_matrix(const std::string& path, const Team& team, io::MatrixHeader& 
     throw InputError(fmt::format("{}: the matrix is {} by {}, but must be square", path, data.rows, data.cols));
   }
   header = static_cast<const io::MatrixHeader&>(data);
-  return io::to_matrix(data, team.device, team.ranks);
+  return io::to_matrix(data, team.device(), team.ranks);
 }
 
 io::Vectors load_rhs(const std::optional<std::string>& path, std::int64_t rows, const Ranks& ranks) {

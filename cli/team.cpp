@@ -22,13 +22,15 @@ Ranks launched_ranks() {
 }  // namespace
 
 Team::Team(const CommonArgs& common)
-    : ranks(launched_ranks()),
-      device(ranks.size() > 1 && common.device == "auto" ? ranks.device() : open_device(common)) {
+    : ranks(launched_ranks()), opened(std::async(std::launch::async, [&team = ranks, common] {
+        return team.size() > 1 && common.device == "auto" ? team.device() : open_device(common);
+      })) {
+  if (common.names_device) opened.get();  // a slip in its name is told at once
   if (ranks.rank() > 0) print_nothing();
 }
 
 std::string Team::place() const {
-  return ranks.size() > 1 ? fmt::format("{} ranks on {}", ranks.size(), device.name()) : device.name();
+  return ranks.size() > 1 ? fmt::format("{} ranks on {}", ranks.size(), device().name()) : device().name();
 }
 
 }  // namespace roost::cli

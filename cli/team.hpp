@@ -1,6 +1,7 @@
 // The processes that run a command: several where mpirun has started them, and otherwise one.
 #pragma once
 
+#include <future>
 #include <string>
 
 #include "commands.hpp"
@@ -15,8 +16,11 @@ struct Team {
   /// "cpu", or "4 ranks on cpu".
   [[nodiscard]] std::string place() const;
 
+  [[nodiscard]] const Device& device() const { return opened.get(); }
+
   Ranks ranks;
-  Device device;
+  /// A GPU starts while the input is read.
+  std::shared_future<Device> opened;
 };
 
 }  // namespace roost::cli

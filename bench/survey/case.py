@@ -40,6 +40,8 @@ class Site:
         self.folder, self.scale = folder, scale
         self.gpu = self.device.name != "cpu"
         self.resident = self.gpu and not on_host
+        self.unless_implied = self.device if self.gpu and on_host else None
+        """The device, for calls that otherwise work where their arrays are."""
         self.xp: Any = importlib.import_module("cupy") if self.resident else np
         self.random = self.xp.random.default_rng(1)
 

@@ -44,7 +44,7 @@ def fit(site: Site, shape: tuple[int, ...], method: str, arc: float = 2 * np.pi)
     yield Case(
         f"circle, {method}: " + " sets of ".join(f"{length:,}" for length in shape),
         native,
-        lambda: ours(points, method=method, distances=distances, device=site.device),
+        lambda: ours(points, method=method, distances=distances, device=site.unless_implied),
         peers,
         agrees=lambda fits, radius: np.allclose(on_host(fits.radius), on_host(radius), rtol=1e-3),
         command=["circle", "points.npy", "--method", method] * is_one,
@@ -60,7 +60,7 @@ def uneven(site: Site, sets: int) -> Iterator[Case]:
     yield Case(
         f"circle, geometric: {sets:,} sets of 5 to {lengths.max():,}",
         roost_native.fit_circles(site.native, points, starts, "geometric", True, out),
-        lambda: roost.fit_circles(points, starts=starts, device=site.device),
+        lambda: roost.fit_circles(points, starts=starts, device=site.unless_implied),
         {},
     )
 

@@ -28,7 +28,7 @@ def items(site: Site, size: int, dtype: str) -> Iterator[Case]:
     yield Case(
         f"compare: {size:,} {dtype}",
         roost_native.compare(site.native, a, b, site.xp.empty(size, np.uint8)),
-        lambda: roost.compare(a, ">", b, device=site.device),
+        lambda: roost.compare(a, ">", b, device=site.unless_implied),
         site.array_peers(by_hand, a, b),
         agrees=nearly_equal,
         command=["compare", "a.npy", "b.npy", "-o", "out.npy"],
@@ -53,7 +53,7 @@ def spectra(site: Site, frames: int, length: int, dtype: str) -> Iterator[Case]:
     yield Case(
         f"spectra: {frames:,} × {length:,} {dtype}",
         roost_native.spectra(site.native, a, b, site.xp.empty(frames * bins, np.uint8)),
-        lambda: roost.compare_spectra(a, b, device=site.device),
+        lambda: roost.compare_spectra(a, b, device=site.unless_implied),
         {name.replace("NumPy", "SciPy"): peer for name, peer in site.array_peers(by_hand, a, b).items()},
         agrees=nearly_equal,
         command=["compare", "a.npy", "b.npy", "--spectrum", str(length), "-o", "out.npy"],

@@ -21,7 +21,7 @@ def search(site: Site, keys: int, count: int, spread: str) -> Iterator[Case]:
     yield Case(
         f"search: {count:,} in {keys:,} {spread} keys",
         roost_native.search(site.native, a, queries, site.xp.empty(count, np.int64)),
-        lambda: roost.search(a, queries, device=site.device),
+        lambda: roost.search(a, queries, device=site.unless_implied),
         site.array_peers(lambda library, *arrays: library.searchsorted(*arrays), a, queries),
         agrees=lambda ours, theirs: np.array_equal(on_host(ours), on_host(theirs)),
     )

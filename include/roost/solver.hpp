@@ -24,6 +24,7 @@ enum class Status : std::uint8_t {
   /// With r = b - A x in double precision and D the rows' l1 norms: ‖r‖ ≤ tol ‖b‖ and ‖D⁻¹r‖ ≤ tol ‖D⁻¹b‖.
   converged,
   /// Double precision cannot do better (componentwise backward error ≤ 1e-14), and the residual is under 1e-2.
+  /// Or only b's own rounding is left in the residual.
   rounding_limit,
   /// The matrix is singular, up to rounding, and b is not in its range.
   no_solution,

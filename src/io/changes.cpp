@@ -55,7 +55,8 @@ void check_pattern(const Matrix& matrix, const MatrixHeader& stored, const Matri
     const int j = changes.column[k];
     // A rank has only some of the entries, and cannot count them.
     const auto entry = [&] { return ranks.size() > 1 ? std::string("an entry") : fmt::format("entry {}", k + 1); };
-    if (i < 0 || j < 0 || i >= stored.rows || j >= stored.cols || lacks(i, j)) {
+    if (i < 0 || j < 0 || i >= stored.rows || j >= stored.cols || lacks(i, j) ||
+        (stored.symmetry != Symmetry::general && lacks(j, i))) {
       refuse(changes.source, "{}, at {}, is outside the pattern of {}; store a zero there to change it later", entry(),
              entry_name(i, j), stored.source);
     }

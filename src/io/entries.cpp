@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "io/refuse.hpp"
+#include "runtime/huge_pages.hpp"
 
 namespace roost::io {
 
@@ -27,10 +28,14 @@ OwnEntries::OwnEntries(const MatrixHeader& header, const Ranks& ranks)
 
 void OwnEntries::expect(std::int64_t entries) {
   const std::size_t room = ranks_ == 1 ? entries : 2 * entries / ranks_;
-  data.row.reserve(room);
-  data.column.reserve(room);
-  data.real.reserve(room);
-  if (data.is_complex()) data.imag.reserve(room);
+  const auto reserve = [&](auto& items) {
+    items.reserve(room);
+    detail::ask_for_huge_pages(items.data(), room * sizeof(items[0]));
+  };
+  reserve(data.row);
+  reserve(data.column);
+  reserve(data.real);
+  if (data.is_complex()) reserve(data.imag);
 }
 
 MatrixData rows_of(const MatrixData& data, Range rows) {

@@ -51,6 +51,10 @@ std::size_t InputFile::read(char* to, std::size_t bytes) {
   return buffered + (ended_ ? 0 : read_file(to + buffered, bytes - buffered));
 }
 
+void InputFile::check_rest() {
+  for (std::string block; !ended_ && gzdirect(file_.get()) == 0; block.clear()) append_block(block);
+}
+
 std::optional<std::string_view> InputFile::next_line() {
   std::size_t end = peek().find('\n');
   while (end == std::string_view::npos && !ended_) {

@@ -30,6 +30,9 @@ class InputFile {
   /// Fewer bytes than asked for only at the end.
   std::size_t read(char* to, std::size_t bytes);
 
+  /// Reads gzip data to its end, where its check sum is.
+  void check_rest();
+
   /// The next line, valid until the next call; nothing at the end.
   std::optional<std::string_view> next_line();
   /// The number of the line that next_line gave last.

@@ -67,6 +67,9 @@ void read_coo(Archive& archive, NpyArray& values, OwnEntries& own) {
   const bool together = archive.has("coords");  // a row of rows above a row of columns
   NpyArray& rows = archive.open(together ? "coords" : "row");
   NpyArray& columns = archive.open(together ? "coords" : "col");
+  if (rows.size() != (together ? 2 : 1) * values.size() || columns.size() != rows.size()) {
+    refuse(values.place(), "it has {} items, which is not the number of rows and of columns", values.size());
+  }
   for (std::int64_t k = 0; k < values.size(); ++k) {
     own.add(index_at(rows, k, own.data.rows), index_at(columns, together ? values.size() + k : k, own.data.cols),
             values.value(k));
@@ -103,8 +106,10 @@ void read_compressed(Archive& archive, NpyArray& values, bool by_column, OwnEntr
 
 // Zeros on a stored diagonal are padding, as they are to SciPy.
 void read_diagonals(Archive& archive, NpyArray& values, OwnEntries& own) {
-  if (values.shape().size() != 2) refuse(values.place(), "it must have a row for each diagonal");
   NpyArray& offsets = archive.open("offsets");
+  if (values.shape().size() != 2 || values.shape()[0] != offsets.size()) {
+    refuse(values.place(), "it must have a row for each of the {} diagonals", offsets.size());
+  }
   const std::int64_t length = values.shape()[1];
   for (std::int64_t d = 0; d < values.shape()[0]; ++d) {
     const std::int64_t offset = offsets.whole(d, -max_matrix_size, max_matrix_size);

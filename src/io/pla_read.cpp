@@ -195,6 +195,7 @@ LogicFunction read_pla(const std::filesystem::path& path) {
   } catch (const BadLine& error) {
     error.report(file.name(), file.line());
   }
+  file.check_rest();
   try {
     return reader.finish();
   } catch (const BadLine& error) {

@@ -31,7 +31,11 @@ MatrixData read_any(const std::filesystem::path& path, std::optional<std::int64_
     refuse(path.native(), "every rank reads it, so it must be a file and not a pipe");
   }
   InputFile input(path);
-  if (input.peek().starts_with(npy_magic)) return read_npy(input, ranks);
+  if (input.peek().starts_with(npy_magic)) {
+    MatrixData data = read_npy(input, ranks);
+    input.check_rest();
+    return data;
+  }
   if (input.peek().starts_with(zip_magic)) return read_npz(input, ranks);
   start_text(input);
   return rows && !has_banner(input.peek()) ? read_text_vectors(input, *rows, ranks) : read_matrix_market(input, ranks);
@@ -48,7 +52,8 @@ MatrixData read_matrix(const std::filesystem::path& path, const Ranks& ranks) {
 Vectors read_vectors(const std::filesystem::path& path, std::int64_t rows, const Ranks& ranks) {
   Vectors vectors;
   ranks.together([&] {
-    MatrixData data = read_any(path, rows, ranks);
+    // The readers would take a single row for a column, and share it out.
+    MatrixData data = read_any(path, rows, rows == 1 ? Ranks() : ranks);
     if (data.rows == 1 && data.cols == rows) {
       std::swap(data.rows, data.cols);
       std::swap(data.row, data.column);

@@ -102,8 +102,10 @@ Table TableFile::read(const TableOptions& options) && {
   if (state_->binary && options.map) {
     if (auto table = map_binary_table(state_->input, state_->header_bytes, *state_->binary, options)) return *table;
   }
-  return state_->binary ? read_binary_table(state_->input, *state_->binary, options)
-                        : read_text_table(state_->input, state_->text, options);
+  if (!state_->binary) return read_text_table(state_->input, state_->text, options);
+  Table table = read_binary_table(state_->input, *state_->binary, options);
+  state_->input.check_rest();
+  return table;
 }
 
 }  // namespace roost::io

@@ -1,4 +1,4 @@
-#include <sys/mman.h>
+#include "runtime/huge_pages.hpp"
 
 #include <algorithm>
 #include <bit>
@@ -225,11 +225,10 @@ void Store::read(const Indices* positions, std::size_t count, const Sink& sink) 
 }
 
 void touch_pages(void* memory, std::size_t bytes) {
-  constexpr std::size_t page = 4096, huge_page = 2 << 20;
-  if (std::align(huge_page, huge_page, memory, bytes) == nullptr) return;
-  madvise(memory, bytes / huge_page * huge_page, MADV_HUGEPAGE);
-  in_blocks(bytes, huge_page, [=](std::size_t at, std::size_t end) {
-    for (; at < end; at += page) static_cast<volatile char*>(memory)[at] = 0;
+  constexpr std::size_t page = 4096;
+  const std::span<char> pages = ask_for_huge_pages(memory, bytes);
+  in_blocks(pages.size(), huge_page, [=](std::size_t at, std::size_t end) {
+    for (; at < end; at += page) static_cast<volatile char*>(pages.data())[at] = 0;
   });
 }
 

@@ -103,6 +103,8 @@ bool Direct::factorise(HostCsr A, Factorisation kind) {
   }
 }
 
+bool Direct::is_doubtful(int floating_pieces) const { return factors_->unpivoted.value().is_doubtful(floating_pieces); }
+
 std::vector<double> Direct::solve(const std::vector<double>& b) const {
   const Factors& factors = *factors_;
   if (factors.unpivoted) return factors.unpivoted->solve(b);

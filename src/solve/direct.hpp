@@ -26,6 +26,8 @@ class Direct {
 
   /// Returns false on a zero pivot. Throws MemoryError.
   bool factorise(HostCsr A, Factorisation kind);
+  /// After factorising without pivoting: whether A seems nearly singular, beyond a constant on each of so many pieces.
+  [[nodiscard]] bool is_doubtful(int floating_pieces) const;
   [[nodiscard]] std::vector<double> solve(const std::vector<double>& b) const;
 
  private:

@@ -7,13 +7,15 @@
 namespace roost::detail {
 
 Path::Rung Path::choose_first_rung() {
+  is_on_shortcut_ = false;
   if (wanted_ != Method::automatic) {
     return wanted_ == Method::direct ? Rung::direct : wanted_ == Method::gmres ? Rung::gmres : Rung::usual;
   }
   if (engine_->traits().zero_diagonal) return can_afford(most_operations) ? Rung::direct : Rung::usual;
   if (!takes_shortcuts_) return Rung::usual;
-  if (is_cheap_to_factorise()) return Rung::direct;
-  return engine_->expands() ? Rung::bare : Rung::usual;
+  const Rung rung = is_cheap_to_factorise() ? Rung::direct : engine_->expands() ? Rung::bare : Rung::usual;
+  is_on_shortcut_ = rung != Rung::usual;
+  return rung;
 }
 
 Method Path::method() const {
@@ -52,7 +54,7 @@ void Path::prepare(Report& report) {
   if (change == Change::cracks) {
     built_.reset();
     change = Change::values;
-    leave_bare_rung();
+    leave_shortcut();
   }
   if (change != Change::none) factors_are_current_ = false;
   if (change == Change::kind) {
@@ -100,13 +102,13 @@ void Path::equip(Report& report) {
   note_preparation(report, std::exchange(ever_prepared_, true) ? Preparation::rebuilt : Preparation::built, watch);
 }
 
-bool Path::leave_bare_rung() {
-  first_rung_ = std::max(first_rung_, Rung::usual);
-  return std::exchange(rung_, std::max(rung_, Rung::usual)) == Rung::bare;
+bool Path::leave_shortcut() {
+  if (is_on_shortcut_) first_rung_ = rung_ = Rung::usual;
+  return std::exchange(is_on_shortcut_, false);
 }
 
 bool Path::move_on(Report& report) {
-  if (leave_bare_rung()) return true;
+  if (leave_shortcut()) return true;
   if (policy_.is_stale()) {
     built_.reset();
     return true;
@@ -160,6 +162,21 @@ Path::Balance Path::judge_balance(Run& run, Report& report) {
   return Balance::sound;
 }
 
+bool Path::settle_for_single(Run& run, Report& report, Fallback& best) {
+  const bool is_fresh = wanted_ == Method::automatic && rung_ == Rung::usual && !policy_.is_stale();
+  const bool came_near = run.tolerance < single_rounding && std::ranges::min(run.history) <= single_rounding;
+  if (!is_fresh || rounding_of_b_ != single_rounding || !came_near) return false;
+  keep_if_best(run, best);
+  const double wanted = std::exchange(run.tolerance, single_rounding);
+  set_answers(run, {});
+  const bool is_met = iterate(*engine_, method(), run, patience(run)) == Outcome::converged;
+  run.tolerance = wanted;
+  if (!is_met) return false;
+  note(report, "the residual is as small as the rounding of b, which is in single precision");
+  report.status = std::max(report.status, Status::rounding_limit);
+  return true;
+}
+
 std::optional<Outcome> Path::solve_batch(Run& run, Report& report) {
   const Balance balance = judge_balance(run, report);
   if (balance == Balance::again) return std::nullopt;
@@ -174,6 +191,7 @@ std::optional<Outcome> Path::solve_batch(Run& run, Report& report) {
       if (built_) policy_.note_solve(run.iterations - earlier, std::log10(start / std::max(run.worst(), 1e-16)));
       return outcome;
     }
+    if (outcome == Outcome::stalled && settle_for_single(run, report, best)) return Outcome::converged;
     const bool was_stale = policy_.is_stale();
     if (outcome != Outcome::stalled || !move_on(report)) {
       const bool was_stopped = outcome == Outcome::cancelled || outcome == Outcome::out_of_iterations;
@@ -197,7 +215,7 @@ void Path::solve(int columns, Values b, Output x, const SolveOptions& call, cons
   const std::unique_ptr<Engine, decltype(unload)> loaded(engine_.get(), unload);
   const std::optional<double> absolute = call.absolute_tolerance;
   engine_->load(columns, b, call.guess, !absolute);
-  rounding_of_b_ = engine_->is_b_single() ? 1e-6 : 1e-12;
+  rounding_of_b_ = engine_->is_b_single() ? single_rounding : double_rounding;
   forgiven_ = 0;
   if (options.project_rhs && !engine_->floats()) note(report, "b was not projected, as no piece's rows sum to zero");
   report.status = Status::converged;
@@ -236,7 +254,7 @@ void Path::solve(int columns, Values b, Output x, const SolveOptions& call, cons
 
 void Path::precondition(Values r, Output z, Report& report) {
   // Nothing would tell if the smoother were too weak for the caller's method.
-  if (leave_bare_rung()) equip(report);
+  if (is_on_shortcut_ && (rung_ == Rung::bare || !factorise_soundly(report)) && leave_shortcut()) equip(report);
   while (rung_ == Rung::direct && !factorise(report)) {
     if (!next_factorisation()) throw InputError("the matrix is singular, and has no factors to precondition with");
   }

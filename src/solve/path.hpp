@@ -33,6 +33,8 @@ class Path {
   /// Old factors are not tried as a preconditioner if new ones cost fewer iterations than this.
   static constexpr double least_reuse = 10;
 
+  static constexpr double single_rounding = 1e-6, double_rounding = 1e-12;
+
   /// In the order in which they are tried. `bare` is the smoother with no coarse level.
   enum class Rung : std::uint8_t { bare, usual, careful, gmres, direct };
 
@@ -49,7 +51,9 @@ class Path {
   /// Whether a factorisation is quicker than multigrid at its best.
   bool is_cheap_to_factorise();
   [[nodiscard]] bool is_nodal() const { return engine_->is_nodal() && wanted_ != Method::bicgstab; }
-  [[nodiscard]] bool may_reuse_factors() const { return !factors_are_current_ && spare_iterations_ >= least_reuse; }
+  [[nodiscard]] bool may_reuse_factors() const {
+    return !is_on_shortcut_ && !factors_are_current_ && spare_iterations_ >= least_reuse;
+  }
   [[nodiscard]] bool takes_one_column() const;
   [[nodiscard]] Method method() const;
   [[nodiscard]] Patience patience(const Run& run) const;
@@ -59,14 +63,19 @@ class Path {
   std::optional<Outcome> solve_batch(Run& run, Report& report);
   /// Whether b sums to zero where it must.
   Balance judge_balance(Run& run, Report& report);
+  /// After a stall: whether the method can meet the precision of a float b. Going further would follow b's rounding,
+  /// which in a singular system puts huge null vectors into x.
+  bool settle_for_single(Run& run, Report& report, Fallback& best);
   Outcome solve_directly(Run& run, Report& report, Fallback& best);
   Outcome reuse_factors(Run& run);
   Outcome refine(Run& run);
   bool factorise(Report& report);
   /// Moves to the next kind of factorisation, if there is one.
   bool next_factorisation();
-  /// For good. Returns whether the path was on it.
-  bool leave_bare_rung();
+  /// Factors that are not sound would let a null vector into x, which multigrid keeps out.
+  bool factorise_soundly(Report& report);
+  /// Turns to multigrid for good, if the path has started with mere smoothing or a cheap factorisation.
+  bool leave_shortcut();
   bool move_on(Report& report);
   /// Whether a direct factorisation needs no more than this many operations, and fits in memory.
   bool can_afford(double operations);
@@ -76,7 +85,7 @@ class Path {
   Context& context_;
   std::unique_ptr<Engine> engine_;
   Method wanted_;
-  bool takes_shortcuts_;
+  bool takes_shortcuts_, is_on_shortcut_ = false;
   Rung first_rung_ = Rung::usual, rung_ = Rung::usual;
   /// What the engine's hierarchy was built for, if it has one.
   std::optional<MultigridSettings> built_;

@@ -81,6 +81,10 @@ bool Path::factorise(Report& report) {
   return factors_are_current_;
 }
 
+bool Path::factorise_soundly(Report& report) {
+  return factorise(report) && !direct_->is_doubtful(plan().floating_pieces);
+}
+
 bool Path::next_factorisation() {
   // The shift is sure to work only with symmetry. The larger system takes about eight times the operations.
   if (factorisation_ == Factorisation::least_squares ||
@@ -127,11 +131,21 @@ Outcome Path::refine(Run& run) {
 
 Outcome Path::solve_directly(Run& run, Report& report, Fallback& best) {
   const bool reuses = may_reuse_factors() && run.columns == 1;
-  if (reuses || run.worst() <= run.tolerance) run.residuals = engine_->verify();
+  const bool is_spent = run.iterations >= run.max_iterations;
+  if (reuses || is_spent || run.worst() <= run.tolerance) run.residuals = engine_->verify();
   if (run.worst() <= run.tolerance) return Outcome::converged;
+  if (is_spent) return Outcome::out_of_iterations;
   if (reuses) {
     const Outcome outcome = reuse_factors(run);
     if (is_success(outcome) || outcome == Outcome::cancelled) return outcome;
+  }
+  if (is_on_shortcut_) {
+    const bool is_sound = factorise_soundly(report);
+    if (is_sound) set_answers(run, {});
+    const Outcome outcome = is_sound ? refine(run) : Outcome::stalled;
+    // What stalled may be huge along a null vector.
+    if (is_sound && outcome == Outcome::stalled) set_answers(run, {});
+    return outcome;
   }
   while (true) {
     // From zero, as a stalled iterate may be huge along a null vector.

@@ -45,6 +45,7 @@ UnpivotedFactors::UnpivotedFactors(const HostCsr& A, std::vector<int> order, boo
       symmetric_(symmetric),
       steps_(A, order_, symmetric),
       inverse_pivot_(A.rows),
+      pivot_(A.rows),
       left_(A.rows),
       above_(symmetric ? 0 : A.rows) {
   const int n = static_cast<int>(A.rows);
@@ -71,6 +72,7 @@ bool UnpivotedFactors::eliminate(int k, const std::vector<double>& values) {
   }
   const double diagonal = std::exchange(left_[k], 0);
   double pivot = diagonal;
+  double terms = 0;
   for (int p = row_start_[k]; p < row_start_[k + 1]; ++p) {
     const auto [j, index] = place_[p];
     const double left = std::exchange(left_[j], 0);
@@ -82,10 +84,12 @@ bool UnpivotedFactors::eliminate(int k, const std::vector<double>& values) {
     lower_[index] = left * inverse_pivot_[j];
     if constexpr (!Symmetric) upper_[index] = above * inverse_pivot_[j];
     pivot -= lower_[index] * above;
+    terms += std::abs(lower_[index] * above);
   }
   const bool is_held = column_start_[k] == column_start_[k + 1] && std::abs(pivot) <= 1e-13 * std::abs(diagonal);
+  pivot_[k] = is_held ? Pivot::held : std::abs(pivot) <= 1e-10 * std::abs(diagonal) ? Pivot::tiny : Pivot::sound;
   inverse_pivot_[k] = is_held ? 0 : 1 / pivot;
-  return std::isfinite(pivot) && std::isfinite(inverse_pivot_[k]);
+  return terms <= 1e8 * std::abs(diagonal) && std::isfinite(pivot) && std::isfinite(inverse_pivot_[k]);
 }
 
 bool UnpivotedFactors::factorise(std::vector<double> values) {
@@ -103,6 +107,10 @@ bool UnpivotedFactors::factorise(std::vector<double> values) {
   }
   factorised_ = std::move(values);
   return true;
+}
+
+bool UnpivotedFactors::is_doubtful(int floating_pieces) const {
+  return std::ranges::count(pivot_, Pivot::tiny) > 0 || std::ranges::count(pivot_, Pivot::held) > floating_pieces;
 }
 
 std::vector<double> UnpivotedFactors::solve(const std::vector<double>& b) const {

@@ -48,12 +48,16 @@ class UnpivotedFactors {
   /// Analyses the pattern. With `symmetric`, U is Lᵀ.
   UnpivotedFactors(const HostCsr& A, std::vector<int> order, bool symmetric);
 
-  /// Returns false on a zero pivot. Where the last pivot of a connected piece is mere rounding, that unknown is held at
-  /// zero, which solves a singular system if it has a solution.
+  /// Returns false on a zero pivot, or if the factors grow until A is lost in their rounding. Where the last pivot of a
+  /// connected piece is mere rounding, that unknown is held at zero, which solves a singular system if it has a
+  /// solution.
   bool factorise(std::vector<double> values);
+  /// Whether A seems nearly singular, beyond a constant on each of so many pieces.
+  [[nodiscard]] bool is_doubtful(int floating_pieces) const;
   [[nodiscard]] std::vector<double> solve(const std::vector<double>& b) const;
 
  private:
+  enum class Pivot : std::uint8_t { sound, tiny, held };
   struct Place {
     int column, index;
   };
@@ -68,6 +72,7 @@ class UnpivotedFactors {
   std::vector<int> row_start_;
   std::vector<Place> place_;  ///< L by rows
   std::vector<double> lower_, upper_, inverse_pivot_;
+  std::vector<Pivot> pivot_;
   std::vector<double> factorised_;    ///< the values that the factors belong to; empty if none
   std::vector<double> left_, above_;  ///< the row and the column under way; zero between steps
 };

@@ -77,6 +77,14 @@ bool rows_are_clean(Context& context, CsrView A) {
   return findings.read()[0] < 0;
 }
 
+/// Whether entries by coordinate, with their rows in `start`, rise strictly, as those of many files do.
+bool is_in_order(Context& context, CsrView A) {
+  return first_where(context, A.entries, [=] ROOST_KERNEL(int p) {
+           return p > 0 &&
+                  (A.start[p] != A.start[p - 1] ? A.start[p] < A.start[p - 1] : A.column[p] <= A.column[p - 1]);
+         }) < 0;
+}
+
 /// For each entry, the group that holds it.
 Buffer<int> expand(Context& context, const Buffer<int>& start, int entries) {
   Buffer<int> group(context, entries);
@@ -190,6 +198,12 @@ Structure make_structure(Context& context, const SparseArrays& arrays) {
   };
   Csr given{rows.size, cols.size, take(rows, Format::csr), take(cols, Format::csc), take_values(context, arrays.value)};
   if (arrays.format == Format::csr && !layout.triangle && rows_are_clean(context, given.view())) {
+    return {.matrix = std::move(given), .positions = entries};
+  }
+  if (arrays.format == Format::coo && !layout.triangle && is_in_order(context, given.view())) {
+    const int* row = given.start.data();
+    given.start =
+        tabulate<int>(context, rows.size + 1, [=] ROOST_KERNEL(int i) { return first_not_less(row, 0, entries, i); });
     return {.matrix = std::move(given), .positions = entries};
   }
   if (arrays.format == Format::csr) given.start = expand(context, given.start, entries);

@@ -78,6 +78,10 @@ TEST_F(Numpy, BadArchives) {
   EXPECT_TRUE(bad_matrix(csr_npz({0, 3}, {0, 2, 1}), {"'indptr'", "2 items", "3"}));
   EXPECT_TRUE(bad_matrix(csr_npz({0, 2, 4}, {0, 2, 1, 3}), {"'data'", "3 items"}));
   EXPECT_TRUE(bad_matrix(csr_npz({0, 2, 3}, {0, 2, 1}).substr(0, 200), {"cut short"}));
+  EXPECT_TRUE(bad_matrix(npz("coo", {{"row", ints({1, 0})}, {"col", ints({1, 0})}, {"data", doubles({3})}}),
+                         {"'data'", "1 items"}));
+  EXPECT_TRUE(
+      bad_matrix(npz("dia", {{"offsets", ints({0, 1})}, {"data", npy("<f8", "1, 1", Doubles{1})}}), {"2 diagonals"}));
   EXPECT_TRUE(bad_matrix(npz("csr", {}), {"'data'", "save_npz"}));
   EXPECT_TRUE(bad_matrix(npz("lil", {{"data", doubles({1})}}), {"'lil'"}));
 }

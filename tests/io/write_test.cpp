@@ -3,6 +3,7 @@
 
 #include "io/output_file.hpp"
 #include "io/reading.hpp"
+#include "roost/table.hpp"
 
 namespace roost::test {
 namespace {
@@ -40,6 +41,16 @@ TEST_F(Writing, MatricesKeepTheirFieldAndSymmetry) {
     io::write_matrix(scratch.path("out.mtx"), matrix(text));
     EXPECT_EQ(read_file(scratch.path("out.mtx")), text);
   }
+}
+
+TEST_F(Writing, AnArraysCheckSumIsTestedThoughItsLengthIsKnown) {
+  io::write_vectors(scratch.path("b.npy.gz"), {100000, 1, Doubles(100000, 1)});
+  std::string bytes = read_file(scratch.path("b.npy.gz"));
+  // A second member, which the array does not need, puts the damage well past its end.
+  bytes += bytes;
+  bytes[bytes.size() - 6] ^= 1;
+  EXPECT_TRUE(bad_vectors(bytes, 100000, {"gzip", "damaged"}));
+  EXPECT_TRUE(refuses([&] { return io::read_table(scratch.write("t.npy.gz", bytes)); }, {"gzip", "damaged"}));
 }
 
 TEST_F(Writing, DamagedGzipIsRefused) {

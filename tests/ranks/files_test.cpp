@@ -76,6 +76,13 @@ TEST_F(FilesAcrossRanks, VectorsInEachFormat) {
   }
 }
 
+TEST_F(FilesAcrossRanks, OneRowOfSeveralColumnsStaysWithItsOwner) {
+  const std::string path = scratch.write("b.txt", "1 2 3\n");
+  ThreadRanks::run(3, [&](const Ranks& ranks) {
+    EXPECT_EQ(io::read_vectors(path, 1, ranks).real, ranks.rank() == 2 ? (Doubles{1, 2, 3}) : Doubles());
+  });
+}
+
 TEST_F(FilesAcrossRanks, AnErrorInOneRanksRowsReachesAllAndChangesNothing) {
   const std::string path = rod(6, "real general", "2", "-1");
   const std::string changes = scratch.write("changes.mtx", market("coordinate real general", "6 6 2\n1 1 5\n6 2 5\n"));

@@ -76,8 +76,34 @@ TEST_P(Direct, PivotsWhereItMust) {
     Eigen::Matrix3d dense;
     dense << corner, 1, 0, 1, 1, 2, 0, 3, 1;
     const Sparse A = dense.sparseView(1e-300);
-    solve_and_check(device(), A, {1, 2, 3});
+    const Vector b{1, 2, 3};
+    solve_and_check(device(), A, b);
+    Vector z(3);
+    Solver(Matrix(arrays_of(A), device()), {.method = Method::direct}).precondition(b, z);
+    EXPECT_TRUE(solves(A, z, b));
   }
+}
+
+TEST_P(Direct, AFreeBodyIsLeftToMultigrid) {
+  const Sparse A = to_sparse(workloads::elastic_system({.elements = {6, 5, 0}, .clamped = false}));
+  const Vector exact = times(A, random_vector(A.rows()));
+  const std::vector<float> b(exact.begin(), exact.end());
+  Vector x(b.size());
+  for (const double tolerance : {1e-5, 1e-8}) {
+    const Report report = Solver(Matrix(arrays_of(A), device()), {.tolerance = tolerance}).solve(b, x);
+    EXPECT_EQ(name(report.method), "cg");
+    EXPECT_TRUE(solves(A, x, exact, 1e-5));
+    EXPECT_LT(Eigen::VectorXd::Map(x.data(), A.rows()).lpNorm<Eigen::Infinity>(), 100);
+  }
+}
+
+TEST_P(Direct, WithNoIterationsTheGuessStays) {
+  const Sparse A = grounded_grid(5);
+  const Vector guess = random_vector(25);
+  Vector x(25);
+  Solver solver(Matrix(arrays_of(A), device()), {.max_iterations = 0, .throw_on_failure = false});
+  EXPECT_FALSE(solver.solve(times(1.01 * A, guess), x, {.guess = guess}).ok());
+  EXPECT_EQ(x, guess);
 }
 
 TEST_P(Direct, ItsPreconditionerIsTheInverse) {

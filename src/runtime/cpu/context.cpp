@@ -1,7 +1,6 @@
 #include "runtime/cpu/context.hpp"
 
 #include <omp.h>
-#include <sys/mman.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -9,13 +8,12 @@
 #include <cstring>
 #include <utility>
 
+#include "runtime/huge_pages.hpp"
 #include "runtime/text.hpp"
 
 namespace roost::detail::cpu {
 
 namespace {
-
-constexpr std::size_t huge_page = 2 << 20;
 
 std::size_t rounded(std::size_t bytes, std::size_t unit) { return (bytes + unit - 1) / unit * unit; }
 
@@ -42,7 +40,7 @@ void* CpuContext::take(std::size_t bytes) {
   blocks_.reserve(blocks_.size() + 1);
   void* fresh = std::aligned_alloc(huge_page, size);
   if (fresh == nullptr) return nullptr;
-  madvise(fresh, size, MADV_HUGEPAGE);
+  ask_for_huge_pages(fresh, size);
   blocks_.push_back({fresh, size, true});
   reserved_ += size;
   return fresh;
