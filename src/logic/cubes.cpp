@@ -1,5 +1,6 @@
 #include "logic/cube_bits.hpp"
 #include "roost/error.hpp"
+#include "runtime/host_arrays.hpp"
 #include "runtime/text.hpp"
 
 namespace roost {
@@ -28,8 +29,7 @@ void add_minterms(Cubes& cubes, Indices minterms, const char* what) {
   const Layout layout(cubes);
   cubes.resize(minterms.size());
   for (std::int64_t k = 0; k < minterms.size(); ++k) {
-    const std::int64_t minterm = minterms.item_bytes() == 8 ? static_cast<const std::int64_t*>(minterms.data())[k]
-                                                            : static_cast<const std::int32_t*>(minterms.data())[k];
+    const std::int64_t minterm = detail::reader_of(minterms)[k];
     if (minterm < 0 || minterm >> inputs != 0) {
       throw InputError(text(what, "[", k, "] is ", minterm, ", but the minterms of ", inputs, " inputs are 0 to ",
                             (Word{1} << inputs) - 1));

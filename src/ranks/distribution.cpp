@@ -1,6 +1,7 @@
 #include "ranks/distribution.hpp"
 
 #include "roost/error.hpp"
+#include "runtime/host_arrays.hpp"
 #include "runtime/text.hpp"
 #include "sparse/matrix_core.hpp"
 
@@ -11,15 +12,8 @@ namespace {
 /// f(index) for each, in order.
 template <class F>
 void each_index(Context& context, Indices indices, F f) {
-  if (indices.size() == 0) return;
-  const bool is_on_host = context.is_on_host(indices.data());
-  const std::vector<char> copy =
-      is_on_host ? std::vector<char>() : to_host(context, static_cast<const char*>(indices.data()), indices.bytes());
-  const void* data = is_on_host ? indices.data() : copy.data();
-  for (std::int64_t k = 0; k < indices.size(); ++k) {
-    f(indices.item_bytes() == 8 ? static_cast<const std::int64_t*>(data)[k]
-                                : static_cast<const std::int32_t*>(data)[k]);
-  }
+  const HostIndices index(context, indices);
+  for (std::int64_t k = 0; k < index.size(); ++k) f(index[k]);
 }
 
 }  // namespace

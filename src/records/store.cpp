@@ -6,6 +6,7 @@
 
 #include "records/table.hpp"
 #include "roost/error.hpp"
+#include "runtime/host_arrays.hpp"
 #include "runtime/text.hpp"
 
 namespace roost::detail::records {
@@ -15,16 +16,8 @@ namespace {
 /// The positions in host memory. Throws InputError if one is outside.
 std::vector<std::int64_t> checked(Context& context, Indices given, std::size_t records) {
   std::vector<std::int64_t> positions(given.size());
-  const auto widen = [&](auto item) {
-    using Item = decltype(item);
-    const auto* items = static_cast<const Item*>(given.data());
-    if (context.is_on_host(items)) {
-      std::copy_n(items, positions.size(), positions.begin());
-    } else {
-      std::ranges::copy(to_host(context, items, positions.size()), positions.begin());
-    }
-  };
-  if (!positions.empty()) given.item_bytes() == 8 ? widen(std::int64_t{}) : widen(std::int32_t{});
+  const HostIndices on_host(context, given);
+  for (std::int64_t k = 0; k < on_host.size(); ++k) positions[k] = on_host[k];
   const auto bad =
       std::ranges::find_if(positions, [&](std::int64_t k) { return static_cast<std::size_t>(k) >= records; });
   if (bad == positions.end()) return positions;

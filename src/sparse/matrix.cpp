@@ -5,6 +5,7 @@
 
 #include "ranks/distribution.hpp"
 #include "roost/error.hpp"
+#include "runtime/host_arrays.hpp"
 #include "runtime/stopwatch.hpp"
 #include "runtime/text.hpp"
 #include "sparse/matrix_core.hpp"
@@ -53,15 +54,13 @@ class Localised {
 };
 
 /// whole[positions[k]], and zero where that is out of range.
-std::vector<double> gather_on_host(Values whole, Indices positions) {
+std::vector<double> gather_on_host(Values whole, const detail::HostIndices& positions) {
+  const auto value = detail::reader_of(whole);
   std::vector<double> values(positions.size());
 #pragma omp parallel for schedule(static) if (positions.size() > 20000)
   for (std::int64_t k = 0; k < positions.size(); ++k) {
-    const std::int64_t p = positions.item_bytes() == 8 ? static_cast<const std::int64_t*>(positions.data())[k]
-                                                       : static_cast<const std::int32_t*>(positions.data())[k];
-    if (p < 0 || p >= whole.size()) continue;
-    values[k] = whole.item_bytes() == 8 ? static_cast<const double*>(whole.data())[p]
-                                        : static_cast<const float*>(whole.data())[p];
+    const std::int64_t p = positions[k];
+    if (p >= 0 && p < whole.size()) values[k] = value[p];
   }
   return values;
 }
@@ -105,14 +104,8 @@ void Matrix::update_from(Values whole, Indices positions, bool adds) {
     if (positions.size() == 0) return;
     if (!context.is_gpu() || whole.size() == 0 || !context.is_on_host(whole.data())) {
       core.update(detail::FromWhole{positions}, whole, how);
-    } else if (context.is_on_host(positions.data())) {
-      core.update(detail::FromWhole{positions, true}, gather_on_host(whole, positions), how);
     } else {
-      std::vector<std::int32_t> narrow(positions.item_bytes() == 4 ? positions.size() : 0);
-      std::vector<std::int64_t> wide(positions.size() - narrow.size());
-      context.copy(wide.empty() ? static_cast<void*>(narrow.data()) : wide.data(), positions.data(), positions.bytes());
-      const Indices on_host = wide.empty() ? Indices(narrow) : Indices(wide);
-      core.update(detail::FromWhole{positions, true}, gather_on_host(whole, on_host), how);
+      core.update(detail::FromWhole{positions, true}, gather_on_host(whole, {context, positions}), how);
     }
   });
 }
