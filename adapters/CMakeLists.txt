@@ -18,7 +18,7 @@ endfunction()
 
 file(GLOB amgx_sources CONFIGURE_DEPENDS amgx/*.cpp)
 roost_adapter(roost_amgx amgxsh ${amgx_sources})
-target_include_directories(roost_amgx PUBLIC ${PROJECT_SOURCE_DIR}/include/roost/amgx)
+target_include_directories(roost_amgx PUBLIC ${PROJECT_SOURCE_DIR}/include/roost/amgx PRIVATE ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(roost_amgx PRIVATE roost_io fmt::fmt-header-only nlohmann_json::nlohmann_json)
 # It has no hot loops, and its templates are slow to optimise.
 target_compile_options(roost_amgx PRIVATE $<$<CONFIG:Release>:-O1>)

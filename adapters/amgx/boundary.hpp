@@ -6,6 +6,7 @@
 #include <string>
 
 #include "amgx_c.h"
+#include "c/guards.hpp"
 #include "roost/error.hpp"
 
 namespace roost::amgx {
@@ -27,29 +28,13 @@ void exit_on_failure();
 /// Says what the exception being handled is, and returns its code.
 AMGX_RC code_of_exception() noexcept;
 
-template <class F>
-AMGX_RC guarded(F call) noexcept {
-  try {
-    call();
-    return AMGX_RC_OK;
-  } catch (...) {
-    return code_of_exception();
-  }
-}
+using c::required;
+static_assert(AMGX_RC_OK == 0);
+inline constexpr c::Guarded<code_of_exception> guarded;
 
-template <class T>
-T& required(T* pointer, const char* name) {
-  if (pointer == nullptr) throw InputError(fmt::format("{} is NULL", name));
-  return *pointer;
-}
-
-/// Stores a new handle, or NULL if make() fails.
 template <class Handle, class F>
 AMGX_RC create(Handle** handle, F make) {
-  return guarded([&] {
-    required(handle, "the handle's address") = nullptr;
-    *handle = new Handle(make());
-  });
+  return c::Create<code_of_exception>()(handle, "the handle's address", make);
 }
 
 template <class Handle>

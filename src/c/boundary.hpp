@@ -3,8 +3,8 @@
 
 #include <cstdint>
 #include <span>
-#include <string>
 
+#include "guards.hpp"
 #include "roost/roost.h"
 #include "roost/roost.hpp"
 
@@ -23,21 +23,9 @@ namespace roost::c {
 /// The status for the exception being handled, whose message becomes the thread's last error.
 roost_status status_of_exception() noexcept;
 
-template <class F>
-roost_status guarded(F call) noexcept {
-  try {
-    call();
-    return ROOST_OK;
-  } catch (...) {
-    return status_of_exception();
-  }
-}
-
-template <class T>
-T& required(T* pointer, const char* name) {
-  if (pointer == nullptr) throw InputError(std::string(name) + " is NULL");
-  return *pointer;
-}
+static_assert(ROOST_OK == 0);
+inline constexpr Guarded<status_of_exception> guarded;
+inline constexpr Create<status_of_exception> create;
 
 /// `value`, which must be from `least` to `most`.
 std::int64_t checked(std::int64_t value, const char* name, std::int64_t least = 0, std::int64_t most = max_matrix_size);
@@ -47,15 +35,6 @@ template <class T>
 std::span<T> array(T* items, std::int64_t count, const char* name) {
   if (count == 0) return {};
   return {&required(items, name), static_cast<std::size_t>(count)};
-}
-
-/// Stores a new handle made from make(), or NULL if that fails.
-template <class Handle, class F>
-roost_status create(Handle** handle, const char* name, F make) {
-  return guarded([&] {
-    required(handle, name) = nullptr;
-    *handle = new Handle{make()};
-  });
 }
 
 }  // namespace roost::c
