@@ -15,9 +15,10 @@ namespace {
 
 /// Roost does not know all of AmgX's names, but a slip in one that it uses would change the result in silence.
 void refuse_slips(const std::string& name) {
-  constexpr std::array<std::string_view, 8> used{"convergence",     "tolerance",        "alt_rel_tolerance",
-                                                 "max_iters",       "monitor_residual", "store_res_history",
-                                                 "use_scalar_norm", "block_format"};
+  constexpr std::array<std::string_view, 12> used{"convergence",       "tolerance",          "alt_rel_tolerance",
+                                                  "max_iters",         "monitor_residual",   "store_res_history",
+                                                  "use_scalar_norm",   "block_format",       "norm",
+                                                  "print_solve_stats", "exception_handling", "rhs_from_a"};
   const auto alike = [](unsigned char a, unsigned char b) { return std::tolower(a) == b; };
   for (const std::string_view known : used) {
     const auto head = std::ranges::mismatch(name, known, alike).in2 - known.begin();

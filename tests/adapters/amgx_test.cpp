@@ -273,6 +273,9 @@ TEST_P(Amgx, FailuresHaveCodesAndMessages) {
   upload(laplacian(100, grid_links(10), [](int) { return 0.0; }), Vector(100, 1), Vector(100));
   solve(AMGX_SOLVE_NOT_CONVERGED);
   EXPECT_TRUE(fails(AMGX_config_create(&other, "solver=PCG, tolerence=1e-3"), AMGX_RC_BAD_CONFIGURATION, "tolerance"));
+  for (const char* slip : {"norms=L1", "print_solve_stat=1", "exception_handing=1", "rhs_from_A=1"}) {
+    EXPECT_TRUE(fails(AMGX_config_create(&other, slip), AMGX_RC_BAD_CONFIGURATION, "there is no option")) << slip;
+  }
 }
 
 }  // namespace
