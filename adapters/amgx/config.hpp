@@ -22,6 +22,9 @@ class Config {
   [[nodiscard]] std::string word(const std::string& scope, const std::string& name, std::string_view otherwise) const;
   [[nodiscard]] double number(const std::string& scope, const std::string& name, double otherwise) const;
 
+  /// Whether a block's values run down its columns.
+  [[nodiscard]] bool has_blocks_by_columns() const { return word("default", "block_format", "") == "COL_MAJOR"; }
+
   void set(const std::string& scope, const std::string& name, const std::string& value, const std::string& opens);
 
  private:

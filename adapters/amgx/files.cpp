@@ -87,7 +87,7 @@ System read_file(const char* path) {
 }
 
 void upload_blocks(AMGX_matrix& matrix, const HostCsr& A, int size, const std::vector<double>& diagonal) {
-  const bool by_columns = matrix.place.config.word("default", "block_format", "ROW_MAJOR") == "COL_MAJOR";
+  const bool by_columns = matrix.place.config.has_blocks_by_columns();
   const auto place = [&](int a, int c) { return by_columns ? c * size + a : a * size + c; };
   std::vector<int> start{0};
   std::vector<int> column;

@@ -87,18 +87,23 @@ struct AMGX_solver {
     for (const Norms& of_component : norms) entry.push_back(factor * rule.norm(of_component));
   }
 
+  /// Without monitoring, AmgX calls any end a success.
+  [[nodiscard]] AMGX_SOLVE_STATUS verdict(const std::vector<Norms>& now, const std::vector<Norms>& start) const {
+    return rule.is_monitored && rule.fall_needed(now, start) < 1 ? AMGX_SOLVE_NOT_CONVERGED : AMGX_SOLVE_SUCCESS;
+  }
+
   /// Unlike a Krylov step, this is linear in b.
   AMGX_SOLVE_STATUS cycle(const AMGX_vector& b, const AMGX_vector& x, const std::vector<Norms>& start) {
     solver->precondition(b.values(), x.output());
     const std::vector<Norms> now = rule.is_monitored ? residual(b, x) : start;
     record(now, 1);
-    return rule.is_monitored && rule.fall_needed(now, start) < 1 ? AMGX_SOLVE_NOT_CONVERGED : AMGX_SOLVE_SUCCESS;
+    return verdict(now, start);
   }
 
   /// Roost stops by the 2-norm. The rule's norms are taken to fall alike, and it goes on if they have not.
   AMGX_SOLVE_STATUS iterate(const AMGX_vector& b, const AMGX_vector& x, const std::vector<Norms>& start, double of_b) {
     for (std::vector<Norms> now = start; rule.fall_needed(now, start) < 1;) {
-      if (iterations() >= rule.max_iterations) return rule.is_monitored ? AMGX_SOLVE_NOT_CONVERGED : AMGX_SOLVE_SUCCESS;
+      if (iterations() >= rule.max_iterations) return verdict(now, start);
       const double before = length_of(now);
       // Roost knows a better start than an x that is worse than zero.
       const Report report = solver->solve(b.values(), x.output(),
@@ -114,7 +119,7 @@ struct AMGX_solver {
       }
       // Rounding, to doubles or to floats, leaves nothing more to gain; nor does a b that had to be projected.
       if (report.status == Status::rounding_limit || (report.ok() && length_of(now) > 2 * report.residual * of_b)) {
-        return rule.is_monitored && rule.fall_needed(now, start) < 1 ? AMGX_SOLVE_NOT_CONVERGED : AMGX_SOLVE_SUCCESS;
+        return verdict(now, start);
       }
     }
     return AMGX_SOLVE_SUCCESS;

@@ -38,7 +38,7 @@ Matrix expand_blocks(const AMGX_matrix& shape, const Ranks* ranks) {
       make_matrix(csr(shape.nodes, shape.row_start, shape.column, std::vector<float>(shape.blocks)), ranks,
                   shape.place.device)
           .first_row();
-  const bool by_columns = shape.place.config.word("default", "block_format", "ROW_MAJOR") == "COL_MAJOR";
+  const bool by_columns = shape.place.config.has_blocks_by_columns();
   std::vector<std::int64_t> row;
   std::vector<std::int64_t> column;
   const auto add_block = [&](std::int64_t I, std::int64_t J) {
