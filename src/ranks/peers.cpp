@@ -60,6 +60,7 @@ Peers::Steady::~Steady() {
 }
 
 void Peers::sum(std::span<double> values) {
+  if (size() == 1) return;
   Reduction all{};
   std::ranges::copy(values, all.begin());
   check(transport_.sum(transport_.state, all.data(), all.size()));

@@ -18,6 +18,7 @@ namespace roost::detail {
 template <class T>
 using Mail = std::map<int, std::vector<T>>;
 
+/// A rank that is alone may call `together`, `sum`, `total` and `join`, which then leave the transport unused.
 class Peers {
  public:
   explicit Peers(const roost_transport& transport) : transport_(transport) {}
@@ -33,6 +34,7 @@ class Peers {
   /// Runs f on every rank. If it throws on any, this throws the first such rank's error on all.
   template <class F>
   void together(const F& f) {
+    if (size() == 1) return f();
     is_shared_ = false;
     try {
       f();
@@ -70,6 +72,7 @@ class Peers {
   /// Every rank's items, one after another, on so many of the first ranks.
   template <class T>
   std::vector<T> join(const std::vector<T>& own, int receivers = std::numeric_limits<int>::max()) {
+    if (size() == 1) return own;
     Mail<T> out;
     for (int peer = 0; peer < std::min(size(), receivers); ++peer) out[peer] = own;
     std::vector<T> all;

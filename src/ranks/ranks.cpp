@@ -8,6 +8,16 @@
 
 namespace roost {
 
+namespace {
+
+std::vector<double> joined(detail::Peers& peers, std::span<const double> own, int receivers) {
+  std::vector<double> all;
+  peers.together([&] { all = peers.join(std::vector(own.begin(), own.end()), receivers); });
+  return all;
+}
+
+}  // namespace
+
 Ranks::Ranks() : Ranks({.size = 1, .release = [](void*) {}}) {}
 Ranks::Ranks(const roost_transport& transport) : peers_(std::make_shared<detail::Peers>(transport)) {}
 
@@ -37,18 +47,10 @@ Range Ranks::share(std::int64_t rows) const {
   return {first, rows * (rank() + 1) / size() - first};
 }
 
-std::vector<double> Ranks::gather(std::span<const double> own) const {
-  std::vector<double> all(own.begin(), own.end());
-  if (size() > 1) together([&] { all = peers_->join(all); });
-  return all;
-}
+std::vector<double> Ranks::gather(std::span<const double> own) const { return joined(*peers_, own, size()); }
 
-std::vector<double> Ranks::gather_on_first(std::span<const double> own) const {
-  std::vector<double> all(own.begin(), own.end());
-  if (size() > 1) together([&] { all = peers_->join(all, 1); });
-  return all;
-}
+std::vector<double> Ranks::gather_on_first(std::span<const double> own) const { return joined(*peers_, own, 1); }
 
-void Ranks::together(const std::function<void()>& work) const { size() > 1 ? peers_->together(work) : work(); }
+void Ranks::together(const std::function<void()>& work) const { peers_->together(work); }
 
 }  // namespace roost

@@ -23,10 +23,11 @@ Strategy::Strategy(std::shared_ptr<MatrixCore> matrix, std::shared_ptr<Distribut
     : context_(std::move(context)),
       matrix_(std::move(matrix)),
       distribution_(std::move(distribution)),
+      peers_(distribution_ ? distribution_->peers : Ranks().peers()),
       options_(std::move(options)) {
   const Call call(*context_);
   seen_ = matrix_->totals();
-  together([&] {
+  peers_->together([&] {
     const MatrixSize size = matrix_->size();
     if (!distribution_ && size.rows != size.cols) {
       throw InputError(text("the matrix is ", size.rows, " by ", size.cols, "; a solver needs a square one"));
@@ -42,11 +43,9 @@ Strategy::Strategy(std::shared_ptr<MatrixCore> matrix, std::shared_ptr<Distribut
   options_.coordinates = options_.near_null = {};
 }
 
-void Strategy::together(const std::function<void()>& f) { peers() ? peers()->together(f) : f(); }
-
 void Strategy::fix(Indices indices, Values values) {
   const Call call(*context_);
-  together([&] {
+  peers_->together([&] {
     const std::vector<int> local = distribution_ ? distribution_->local_rows(indices) : std::vector<int>();
     ROOST_DISPATCH(*context_, fix(*context_, knowledge_.fixed, matrix_->size().rows,
                                   distribution_ ? Indices(local) : indices, values));
@@ -56,30 +55,30 @@ void Strategy::fix(Indices indices, Values values) {
 
 int Strategy::check_arrays(Values b, Output x, Values guess) const {
   const std::int64_t n = matrix_->size().rows;
-  const std::int64_t all_rows = total(n);
-  const std::int64_t columns = all_rows == 0 ? 1 : std::max<std::int64_t>(total(b.size()) / all_rows, 1);
+  const std::int64_t all_rows = peers_->total(n);
+  const std::int64_t columns = all_rows == 0 ? 1 : std::max<std::int64_t>(peers_->total(b.size()) / all_rows, 1);
   if (b.size() != columns * n) require_length("b", b.size(), n, "rows");
   require_length("b", b.size(), columns * n, "values in the other ranks' number of right-hand sides");
   require_length("x", x.size(), b.size(), "values in b");
-  if (total(guess.size()) > 0) require_length("guess", guess.size(), b.size(), "values in b");
+  if (peers_->total(guess.size()) > 0) require_length("guess", guess.size(), b.size(), "values in b");
   return checked_size(columns, "right-hand sides");
 }
 
 void Strategy::agree(SolverOptions& chosen, const SolveOptions& call) const {
-  if (peers() == nullptr) return;
+  if (!distribution_) return;
   const std::array<double, 7> own{
       chosen.tolerance,           1.0 * chosen.max_iterations, 1.0 * static_cast<int>(chosen.method),
       1.0 * chosen.project_rhs,   1.0 * call.transpose,        call.absolute_tolerance.value_or(-1),
       chosen.progress ? 1.0 : 0.0};
   bool has_progress = false;
-  for (const auto& other : peers()->gather(own)) {
+  for (const auto& other : peers_->gather(own)) {
     if (!std::equal(own.begin(), own.end() - 1, other.begin()))
       throw InputError("the ranks' options for this solve differ");
     has_progress |= other.back() > 0;
   }
   if (!has_progress) return;
   chosen.progress = [this, own_progress = chosen.progress](const Progress& now) {
-    return total(own_progress && !own_progress(now) ? 1 : 0) == 0;
+    return peers_->total(own_progress && !own_progress(now) ? 1 : 0) == 0;
   };
 }
 
@@ -89,7 +88,7 @@ Report Strategy::solve(Values b, Output x, const SolveOptions& call) {
   chosen.tolerance = call.tolerance.value_or(chosen.tolerance);
   chosen.max_iterations = call.max_iterations.value_or(chosen.max_iterations);
   int columns = 0;
-  together([&] {
+  peers_->together([&] {
     if (distribution_ && distribution_->failed_update)
       std::rethrow_exception(std::exchange(distribution_->failed_update, nullptr));
     check(chosen);
@@ -123,7 +122,7 @@ Plan Strategy::plan() {
 }
 
 void Strategy::precondition(Values r, Output z, bool transpose) {
-  together([&] {
+  peers_->together([&] {
     require_length("r", r.size(), matrix_->size().rows, "rows");
     require_length("z", z.size(), matrix_->size().rows, "rows");
   });
@@ -137,11 +136,11 @@ void Strategy::with_path(bool transpose, Report& report, const std::function<voi
   const UpdateTotals before = std::exchange(seen_, now);
   report.update_ms = now.ms - before.ms;
   try {
-    together([&] {
-      report.changed = total(now.changed - before.changed);
+    peers_->together([&] {
+      report.changed = peers_->total(now.changed - before.changed);
       // A symmetric matrix needs one path for both. A path cannot tell that of the rows that it leaves out.
       const bool may_share =
-          transpose && paths_[0] && paths_[0]->is_symmetric() && total(std::ssize(knowledge_.fixed.value)) == 0;
+          transpose && paths_[0] && paths_[0]->is_symmetric() && peers_->total(std::ssize(knowledge_.fixed.value)) == 0;
       Path* shared = may_share ? &prepared(false, report) : nullptr;
       f(shared != nullptr && shared->is_symmetric() ? *shared : prepared(transpose, report));
       context_->synchronize();

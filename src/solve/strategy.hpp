@@ -20,12 +20,9 @@ class Strategy {
   void precondition(Values r, Output z, bool transpose);
 
  private:
-  [[nodiscard]] Peers* peers() const { return distribution_ ? distribution_->peers.get() : nullptr; }
-  [[nodiscard]] std::int64_t total(std::int64_t own) const { return peers() ? peers()->total(own) : own; }
   [[nodiscard]] bool is_empty() const {
     return (distribution_ ? distribution_->columns.total() : matrix_->size().rows) == 0;
   }
-  void together(const std::function<void()>& f);
   /// Returns the number of right-hand sides. Throws InputError.
   [[nodiscard]] int check_arrays(Values b, Output x, Values guess) const;
   /// Across ranks: checks that all have the same options, and makes `progress` stop all if it stops one.
@@ -37,6 +34,7 @@ class Strategy {
   std::shared_ptr<Context> context_;
   std::shared_ptr<MatrixCore> matrix_;
   std::shared_ptr<Distribution> distribution_;
+  std::shared_ptr<Peers> peers_;  ///< this process alone, without a distribution
   SolverOptions options_;
   Knowledge knowledge_;
   UpdateTotals seen_;
