@@ -13,7 +13,7 @@ constexpr std::size_t block_bytes = 1 << 18;
 
 template <class Stored, class T>
 std::vector<T> read_items(InputFile& input, const NpyHeader& header) {
-  const ByteSource source = [&](char* to, std::size_t bytes) { return input.read(to, bytes); };
+  const ByteSource source = bytes_of(input);
   const std::size_t size = header.size < 0 ? std::numeric_limits<std::size_t>::max() : header.size;
   std::vector<T> items;
   items.reserve(std::min<std::size_t>(size, input.stored_bytes() / sizeof(Stored)));  // a header cannot claim memory
@@ -78,12 +78,8 @@ void arrange(std::vector<T>& items, const NpyHeader& header, const TableOptions&
     }
   }
   if (options.non_finite) return;
-  const auto bad = std::ranges::find_if_not(
-      items, [](T value) { return std::isfinite(std::real(value)) && std::isfinite(std::imag(value)); });
-  if (bad != items.end()) {
-    refuse(source, "item {} (counted from 0) is {}, not a finite number", bad - items.begin(),
-           std::real(*bad) + std::imag(*bad));
-  }
+  for (std::int64_t k = 0; k < std::ssize(items); ++k)
+    check_finite(source, k, Complex(std::real(items[k]), std::imag(items[k])));
 }
 
 }  // namespace

@@ -27,6 +27,9 @@ class InputFile {
   /// The bytes that come next: at first, the file's first block.
   [[nodiscard]] std::string_view peek() const { return std::string_view(buffer_).substr(consumed_); }
   void skip(std::size_t bytes) { consumed_ += bytes; }
+  void skip_byte_order_mark() {
+    if (constexpr std::string_view mark = "\xef\xbb\xbf"; peek().starts_with(mark)) skip(mark.size());
+  }
   /// Fewer bytes than asked for only at the end.
   std::size_t read(char* to, std::size_t bytes);
 

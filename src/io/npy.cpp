@@ -141,7 +141,7 @@ void NpyArray::finish() {
 }
 
 MatrixData read_npy(InputFile& input, const Ranks& ranks) {
-  NpyArray array([&](char* to, std::size_t bytes) { return input.read(to, bytes); }, input.name());
+  NpyArray array(bytes_of(input), input.name());
   std::vector<std::int64_t> shape = array.shape();
   if (shape.size() > 2) refuse(input.name(), "the array has {} dimensions, but may have at most 2", shape.size());
   shape.resize(2, 1);

@@ -22,6 +22,10 @@ inline constexpr std::string_view zip_magic = "PK\x03\x04";
 
 /// Fills a buffer and returns the number of bytes, which is smaller only at the end.
 using ByteSource = std::function<std::size_t(char*, std::size_t)>;
+inline ByteSource bytes_of(InputFile& input) {
+  return [&input](char* to, std::size_t bytes) { return input.read(to, bytes); };
+}
+
 /// At most `bytes`. Memory is taken as they arrive, so a header cannot claim it.
 std::string read_bytes(const ByteSource& source, std::size_t bytes);
 
@@ -78,6 +82,11 @@ std::span<Stored> read_block(const ByteSource& source, const NpyHeader& header, 
   return block.first(got / sizeof(Stored));
 }
 
+inline void check_finite(const std::string& place, std::int64_t index, Complex item) {
+  if (std::isfinite(item.real()) && std::isfinite(item.imag())) return;
+  refuse(place, "item {} (counted from 0) is {}, not a finite number", index, item.real() + item.imag());
+}
+
 /// An array that is read once from front to back, with one block of it in memory.
 class NpyArray {
  public:
@@ -96,9 +105,7 @@ class NpyArray {
   Complex value(std::int64_t index) {
     const std::int64_t k = index < end_ && !header_.column_major ? index - first_ : fetch(index);
     const Complex item = is_complex() ? Complex(block_[2 * k], block_[2 * k + 1]) : block_[k];
-    if (!std::isfinite(item.real()) || !std::isfinite(item.imag())) {
-      refuse(place_, "item {} (counted from 0) is {}, not a finite number", index, item.real() + item.imag());
-    }
+    check_finite(place_, index, item);
     return item;
   }
   std::int64_t whole(std::int64_t index, std::int64_t least, std::int64_t most) {

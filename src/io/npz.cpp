@@ -18,8 +18,7 @@ class Archive {
   explicit Archive(InputFile& input) : name_(input.name()) {
     // A zip archive is read from its end, so that of a pipe must be held whole.
     if (!input.is_plain_file()) {
-      bytes_ = read_bytes([&](char* to, std::size_t bytes) { return input.read(to, bytes); },
-                          std::numeric_limits<std::size_t>::max());
+      bytes_ = read_bytes(bytes_of(input), std::numeric_limits<std::size_t>::max());
     }
     zip_source_t* source = input.is_plain_file() ? zip_source_file_create(name_.c_str(), 0, -1, nullptr)
                                                  : zip_source_buffer_create(bytes_.data(), bytes_.size(), 0, nullptr);

@@ -184,7 +184,7 @@ class PlaReader {
 
 LogicFunction read_pla(const std::filesystem::path& path) {
   InputFile file(path);
-  if (file.peek().starts_with("\xEF\xBB\xBF")) file.skip(3);
+  file.skip_byte_order_mark();
   if (file.peek().find('\0') != std::string_view::npos)
     refuse(file.name(), "it is not text; save it as ASCII or UTF-8");
   PlaReader reader;

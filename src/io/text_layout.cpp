@@ -142,8 +142,7 @@ void start_text(InputFile& input) {
   if (input.peek().substr(0, 1024).find('\0') != std::string_view::npos) {
     refuse(input.name(), "it is not UTF-8 text, .npy or .npz; unpack it if it is an archive, or save it as UTF-8");
   }
-  constexpr std::string_view byte_order_mark = "\xef\xbb\xbf";
-  if (input.peek().starts_with(byte_order_mark)) input.skip(byte_order_mark.size());
+  input.skip_byte_order_mark();
 }
 
 TextLayout find_layout(InputFile& input) {

@@ -198,7 +198,7 @@ class RowParser {
   void check_commas() const {
     const Evidence& evidence = all_.evidence;
     if (!evidence.surely_columns) {
-      refuse(fmt::format("{}, line {}", source_, layout_.first_rows.front().number),
+      refuse(line_name(source_, layout_.first_rows.front().number),
              "each line could be two values or one with a decimal comma; write decimals with a point, or put a space "
              "after the comma between columns");
     }
@@ -211,7 +211,7 @@ class RowParser {
 
   /// Checks the number above the rows. True if it is a count that was read as the first value.
   [[nodiscard]] bool settle_count() const {
-    const std::string place = fmt::format("{}, line {}", source_, layout_.count->number);
+    const std::string place = line_name(source_, layout_.count->number);
     const auto count = static_cast<std::int64_t>(*to_number(Cells(layout_.count->text, layout_.separator).next()));
     const std::int64_t rows = table_.rows;
     if (layout_.width > 1) {

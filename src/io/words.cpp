@@ -7,9 +7,9 @@
 
 namespace roost::io {
 
-void BadLine::report(std::string_view file, std::int64_t line) const {
-  refuse(fmt::format("{}, line {}", file, line), "{}", what());
-}
+void BadLine::report(std::string_view file, std::int64_t line) const { refuse(line_name(file, line), "{}", what()); }
+
+std::string line_name(std::string_view file, std::int64_t line) { return fmt::format("{}, line {}", file, line); }
 
 std::string quote(std::string_view word) {
   constexpr std::size_t longest = 40;

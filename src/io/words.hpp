@@ -18,6 +18,8 @@ class BadLine : public std::runtime_error {
   [[noreturn]] void report(std::string_view file, std::int64_t line) const;
 };
 
+/// "file, line 3", for a message.
+std::string line_name(std::string_view file, std::int64_t line);
 /// The word in quotes, shortened and with odd bytes spelt out, for a message.
 std::string quote(std::string_view word);
 std::string lower_case(std::string_view word);
