@@ -126,20 +126,25 @@ Targets by_positions(Store& store, Indices positions, ValueReader values, Source
   throw not_finite("whole", p, values.read(context, source == Source::whole ? p : k));
 }
 
-void require_within(const std::string& what, Range range, int size) {
-  if (range.first >= 0 && range.length >= 0 && range.first <= size && range.length <= size - range.first) return;
-  throw InputError(text(what, " starts at ", range.first, " and has length ", range.length, ", but there are ", size,
-                        " positions in the matrix"));
+bool is_within(Range range, int size) {
+  return range.first >= 0 && range.length >= 0 && range.first <= size && range.length <= size - range.first;
+}
+
+InputError outside_positions(const std::string& what, Range range, int size) {
+  return InputError(text(what, " starts at ", range.first, " and has length ", range.length, ", but there are ", size,
+                         " positions in the matrix"));
+}
+
+void require_within(const char* what, Range range, int size) {
+  if (!is_within(range, size)) throw outside_positions(what, range, size);
 }
 
 Targets by_ranges(Store& store, std::span<const Range> ranges, std::int64_t value_count, ValueReader values) {
+  const int size = store.structure.positions;
   std::vector<int> firsts;
   std::vector<int> starts{0};
   for (const Range& range : ranges) {
-    if (is_outside(range.first, store.structure.positions) || range.length < 0 ||
-        range.length > store.structure.positions - range.first) {
-      require_within(text("range ", firsts.size()), range, store.structure.positions);
-    }
+    if (!is_within(range, size)) throw outside_positions(text("range ", firsts.size()), range, size);
     firsts.push_back(static_cast<int>(range.first));
     starts.push_back(checked_size(starts.back() + range.length, "positions"));
   }
