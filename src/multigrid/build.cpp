@@ -5,7 +5,6 @@
 #include "multigrid/aggregation.hpp"
 #include "multigrid/hierarchy.hpp"
 #include "multigrid/slice_layout.hpp"
-#include "roost/matrix.hpp"
 
 namespace roost::detail::ROOST_BACKEND {
 

@@ -39,8 +39,7 @@ inline RowSample sample_rows(Context& context, CsrView A) {
     return Sums<4>{ratio_or_zero(rest - links, 2 * rest), larger(links - 1, 0.0) / (1 + rest),
                    larger(scaled - 1, 0.0) / (1 + fabs(scaled)), smaller(jumps, 1.0)};
   };
-  sum_rows<4>(context, samples, {nullptr, 32}, of_row, Post(context));
-  const Sums<4> means = (1.0 / samples) * receive<4>(context);
+  const Sums<4> means = (1.0 / samples) * total_of_rows<4>(context, samples, {nullptr, 32}, of_row);
   return {means[0], means[1], means[2], means[3]};
 }
 

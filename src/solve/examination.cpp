@@ -94,8 +94,7 @@ bool is_flawless(Context& context, Tied tied, Findings::View found) {
     if (least < crack_share * ties.sums[1]) found.note(cracked, i);
     return team.sum(sums).as<double>();
   };
-  sum_rows<4>(context, A.rows, A.shape(8), hash_row, Post(context));
-  const Sums<4> sums = receive<4>(context);
+  const Sums<4> sums = total_of_rows<4>(context, A.rows, A.shape(8), hash_row);
   return sums[0] == 0 && sums[1] == 0 && sums[2] == 0 && sums[3] == A.rows;
 }
 

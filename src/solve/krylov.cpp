@@ -215,13 +215,11 @@ class BiCgStab final : public Directions<K> {
     Pack<K>* u = packs<K>(level.u);
     Pack<K>* p = p_.data();
     Pack<K>* v = v_.data();
-    const auto direction = this->next_direction(problem);
-    Pack<K>* length = direction.length;
-
     if (steps_ > 0) {
       stream(context, level.own(), [=] ROOST_KERNEL(int i) { p[i] = u[i] + s->beta * (p[i] - s->omega * v[i]); });
     }
-    cycle<K>(context, *problem.hierarchy, p, direction.vector, nullptr);
+    const auto direction = direction_from(problem, p);
+    Pack<K>* length = direction.length;
     multiply<true, K>(
         context, level, Operands<K>{direction.vector, shadow_.data(), scale},
         [=] ROOST_KERNEL(int i, const RowResult<K>& row) { return product(row.b, v[i] = row.scale * row.product); },
@@ -239,10 +237,8 @@ class BiCgStab final : public Directions<K> {
     Pack<K>* u = packs<K>(level.u);
     Pack<K>* t = packs<K>(level.x);
     const Pack<K>* shadow = shadow_.data();
-    const auto direction = this->next_direction(problem);
+    const auto direction = direction_from(problem, u);
     Pack<K>* length = direction.length;
-
-    cycle<K>(context, *problem.hierarchy, u, direction.vector, nullptr);
     multiply<true, 2 * K>(
         context, level, Operands<K>{direction.vector, u, scale},
         [=] ROOST_KERNEL(int i, const RowResult<K>& row) {
@@ -269,6 +265,13 @@ class BiCgStab final : public Directions<K> {
   }
 
  private:
+  /// The next direction, which is one cycle on `from`.
+  typename Directions<K>::Direction direction_from(const Problem& problem, const Pack<K>* from) {
+    const auto direction = this->next_direction(problem);
+    cycle<K>(problem.context, *problem.hierarchy, from, direction.vector, nullptr);
+    return direction;
+  }
+
   Buffer<Pack<K>> shadow_, p_, v_;
   int steps_ = 0;
 };

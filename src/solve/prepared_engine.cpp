@@ -1,7 +1,6 @@
 #include "solve/prepared_engine.hpp"
 
 #include "multigrid/row_sample.hpp"
-#include "solve/krylov.hpp"
 
 namespace roost::detail::ROOST_BACKEND {
 
@@ -24,7 +23,7 @@ Change PreparedEngine::follow() {
   if (!own().any(!rows.empty() || system_.fixed_version != system_.fixed.version)) return Change::none;
   if (own().any(!system_.take_changes(rows))) return start_afresh();
 
-  bare_ = {};
+  norms_only_ = {};
   const Items changed = rows.everything ? Items{n()} : system_.changed.items();
   if (hierarchy_) rows.everything ? refresh_all(context_, *hierarchy_) : refresh_rows(context_, *hierarchy_, changed);
   if (nodal_) refresh(context_, *nodal_, changed);
@@ -58,7 +57,7 @@ void PreparedEngine::build(MultigridSettings settings) {
 void PreparedEngine::drop_hierarchy() {
   hierarchy_.reset();
   nodal_.reset();
-  bare_ = {};
+  norms_only_ = {};
 }
 
 void PreparedEngine::precondition_with(HostSolve solve) { host_solve_ = std::move(solve); }
@@ -138,11 +137,11 @@ FineView PreparedEngine::fine() {
     return {level.A,          level.norm.data(), own(), halo, level.numbering(), level.scale.data(),
             hierarchy_->unit, level.u.data()};
   }
-  if (bare_.norm.empty()) {
-    bare_ = {.A = system_.A, .norm = Buffer<RowNorm>(context_, n())};
-    weigh_rows(context_, bare_, Items{n()});
+  if (norms_only_.norm.empty()) {
+    norms_only_ = {.A = system_.A, .norm = Buffer<RowNorm>(context_, n())};
+    weigh_rows(context_, norms_only_, Items{n()});
   }
-  return {bare_.A, bare_.norm.data(), own(), halo};
+  return {norms_only_.A, norms_only_.norm.data(), own(), halo};
 }
 
 void PreparedEngine::follow_products(Items rows) {

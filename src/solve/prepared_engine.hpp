@@ -70,7 +70,7 @@ class PreparedEngine : public Engine {
   std::int64_t entries_ = 0;
   NearNull guessed_;
   HostSolve host_solve_;
-  Level bare_;  ///< holds the rows' norms while there is no scalar hierarchy
+  Level norms_only_;  ///< stands in for the finest level while there is no scalar hierarchy
 };
 
 }  // namespace roost::detail::ROOST_BACKEND

@@ -1,6 +1,6 @@
 #include "solve/row_units.hpp"
 
-#include "runtime/caller_arrays.hpp"
+#include "ranks/own_rows.hpp"
 #include "sparse/forest.hpp"
 
 namespace roost::detail::ROOST_BACKEND {
@@ -35,10 +35,8 @@ struct Pairs {
 };
 
 double asymmetry(Context& context, Pairs pairs, const double* factor) {
-  sum_rows<3>(
-      context, pairs.A.rows, pairs.A.shape(),
-      [=] ROOST_KERNEL(const Team& team, int i) { return pairs.logarithms(team, i, factor); }, Post(context));
-  return receive<3>(context)[1];
+  return total_of_rows<3>(context, pairs.A.rows, pairs.A.shape(),
+                          [=] ROOST_KERNEL(const Team& team, int i) { return pairs.logarithms(team, i, factor); })[1];
 }
 
 /// The standard deviation of log₂ of the diagonal.
