@@ -5,7 +5,7 @@
 namespace roost::cli {
 
 /// While it lives, Ctrl-C only asks to stop, so that a solve can end between iterations and report how far it got.
-/// Work that does not ask (a set-up, a factorisation) is given half a second, and then the process ends anyway.
+/// Work that does not ask in time (a set-up across ranks) is given half a second, and then the process ends anyway.
 class DeferredInterrupt {
  public:
   DeferredInterrupt();
