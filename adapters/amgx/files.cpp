@@ -2,7 +2,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <filesystem>
 #include <fstream>
 #include <iterator>
 #include <map>
@@ -10,6 +9,7 @@
 #include <set>
 #include <sstream>
 
+#include "io/output_file.hpp"
 #include "objects.hpp"
 #include "roost/io.hpp"
 
@@ -119,27 +119,24 @@ void upload_blocks(AMGX_matrix& matrix, const HostCsr& A, int size, const std::v
   });
 }
 
-void write_file(const std::string& path, const AMGX_matrix& matrix, const AMGX_vector* b, const AMGX_vector* x) {
-  const HostCsr A = matrix.whole();
-  const int size = matrix.block;
+void write_file(const std::string& path, const HostCsr& A, int size, const AMGX_vector* b, const AMGX_vector* x) {
   const auto has = [](const AMGX_vector* vector) { return vector != nullptr && vector->size() > 0; };
-  std::ofstream file(path);
-  file << fmt::format("%%MatrixMarket matrix coordinate real general\n%%AMGX {0} {0}{1}{2}\n{3} {3} {4}\n", size,
-                      has(b) ? " rhs" : "", has(x) ? " solution" : "", A.rows, A.value.size());
+  io::OutputFile file(path);
+  file.write(fmt::format("%%MatrixMarket matrix coordinate real general\n%%AMGX {0} {0}{1}{2}\n{3} {3} {4}\n", size,
+                         has(b) ? " rhs" : "", has(x) ? " solution" : "", A.rows, A.value.size()));
   // Blocks are full, so a node's rows have the same columns.
   for (int first = 0; first < A.rows; first += size) {
     for (int offset = 0; offset < A.row_start[first + 1] - A.row_start[first]; offset += size) {
       for (int e = 0; e < size * size; ++e) {
         const int p = A.row_start[first + e / size] + offset + e % size;
-        file << fmt::format("{} {} {}\n", first + e / size + 1, A.column[p] + 1, A.value[p]);
+        file.write(fmt::format("{} {} {}\n", first + e / size + 1, A.column[p] + 1, A.value[p]));
       }
     }
   }
   for (const AMGX_vector* vector : {b, x}) {
-    if (has(vector)) file << fmt::format("{}\n{}\n", vector->size(), fmt::join(vector->to_host(), "\n"));
+    if (has(vector)) file.write(fmt::format("{}\n{}\n", vector->size(), fmt::join(vector->to_host(), "\n")));
   }
-  file.close();
-  if (!file) throw std::system_error(errno, std::generic_category(), path);
+  file.commit();
 }
 
 }  // namespace
@@ -167,12 +164,11 @@ AMGX_RC AMGX_read_system(AMGX_matrix_handle matrix, AMGX_vector_handle b, AMGX_v
 
 AMGX_RC AMGX_write_system(AMGX_matrix_handle matrix, AMGX_vector_handle b, AMGX_vector_handle x, const char* path) {
   return guarded([&] {
-    const std::string partial = fmt::format("{}.partial", &required(path, "the path"));
+    const std::string name = &required(path, "the path");
+    const HostCsr A = required(matrix, "the matrix").whole();
     try {
-      write_file(partial, required(matrix, "the matrix"), b, x);
-      std::filesystem::rename(partial, path);
-    } catch (const std::system_error& error) {
-      std::remove(partial.c_str());
+      write_file(name, A, matrix->block, b, x);
+    } catch (const InputError& error) {
       throw Refusal(AMGX_RC_IO_ERROR, error.what());
     }
   });

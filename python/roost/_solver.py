@@ -163,6 +163,7 @@ class Solver:
             return self.precondition(np.ravel(r).astype(np.float64, casting="same_kind", copy=False))
 
         def apply_transpose(r: Array) -> Array:
+            # The cycle for Aᵀ is not the transpose of the one for A, and BiCG does not converge with it.
             if not self.plan().symmetric:
                 raise NotImplementedError("the preconditioner of an unsymmetric matrix has no transpose; use bicgstab")
             return apply(r)

@@ -62,6 +62,8 @@ std::string message_of(const std::exception_ptr& failure) {
     std::throw_with_nested(InputError(message));
   } catch (const MemoryError&) {
     std::throw_with_nested(MemoryError(message));
+  } catch (const std::bad_alloc&) {
+    std::throw_with_nested(MemoryError(message));
   } catch (const DeviceError&) {
     std::throw_with_nested(DeviceError(message));
   } catch (...) {

@@ -145,7 +145,7 @@ def test_threads_share_a_device_while_objects_come_and_go(plate, device, rng):
 
 @pytest.mark.parametrize(("method", "wind"), [("cg", 0), ("bicg", 0), ("bicgstab", 1)])
 def test_the_preconditioner_speeds_up_scipy(plate, device, method, wind):
-    A, b = plate(70, wind), np.ones(4900)
+    A, b = plate(100, wind), np.ones(10000)
     counts = []
     for M in (None, roost.Solver(A, device).preconditioner()):
         steps = []
