@@ -84,6 +84,9 @@ void multiply_coarse(Context& context, const NodalHierarchy& hierarchy, int l, I
   const int* member_start = level.members.start.data();
   const int* member = level.members.item.data();
   Sums<W>* value = rows_of<W>(hierarchy.levels[l + 1].value.data());
+  const CsrView finest = hierarchy.A;
+  const CsrView pattern = level.pattern.view();
+  const Sums<W>* fine_value = rows_of<W>(level.value.data());
   for_each_row(context, nodes, by_block_row(W), [=] ROOST_KERNEL(const Team& team, int J) {
     coarse.each(Solo{}, J, [&](int p) {
       for (int k = team.lane; k < W; k += team.size) value[static_cast<std::size_t>(p) * W + k] = {};
@@ -103,6 +106,20 @@ void multiply_coarse(Context& context, const NodalHierarchy& hierarchy, int l, I
           value[static_cast<std::size_t>(p) * W + k] += weight * row;
         }
       });
+    }
+    // Where a node is a whole free body, its block is all rounding, which the inverse could not tell from stiffness.
+    for (int k = team.lane; k < W && coarse.length(J) == 1; k += team.size) {
+      double stiffness = 0;
+      for (int m = member_start[J]; m < member_start[J + 1]; ++m) {
+        const int I = member[m];
+        if (!basis) stiffness += fabs(fine_value[static_cast<std::size_t>(pattern.find(I, I)) * W + k][k]);
+        for (int i = I * size; basis && i < (I + 1) * size; ++i) {
+          const double motion = basis[static_cast<std::size_t>(i) * W + k];
+          stiffness += fabs(finest.at(i, i)) * motion * motion;
+        }
+      }
+      Sums<W>& row = value[static_cast<std::size_t>(coarse.start[J]) * W + k];
+      if (fabs(row[k]) <= 1e-12 * stiffness) row = {};
     }
   });
 }

@@ -7,7 +7,7 @@ namespace {
 /// A single-precision residual is replaced by the true one when it has fallen this far below its peak.
 constexpr double reliable_fall = 1e-5;
 constexpr int polishing_steps = 8;
-constexpr double divergence = 1e10;
+constexpr double divergence = 1e10, rebound = 1e3;
 
 /// Judges by the last half of the best residuals so far, as single iterations are erratic.
 bool is_too_slow(const std::vector<double>& best, double tolerance, Patience patience) {
@@ -56,6 +56,7 @@ Outcome iterate(Engine& engine, Method method, Run& run, Patience patience) {
     if (!run.record(estimates)) return end(Outcome::cancelled);
     double now = worst_of(estimates).worst();
     if (!(now < divergence * std::max(start, 1.0))) return end(Outcome::stalled);
+    if (!best.empty() && best.back() <= run.noise && now > rebound * best.back()) return end(Outcome::stalled);
     peak = std::max(peak, now);
 
     // A replacement just before the final check would gain nothing.

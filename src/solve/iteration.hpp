@@ -16,6 +16,8 @@ struct Run {
   Residuals residuals;  ///< true ones, whenever a method has ended
   int iterations = 0;
   std::vector<double> history;
+  /// A residual that rebounds from below this counts as a stall: the method has begun to follow b's rounding.
+  double noise = 0;
 
   [[nodiscard]] double worst() const { return worst_of(residuals).worst(); }
   /// Counts an iteration, and says whether the caller wants to go on.

@@ -163,11 +163,10 @@ Path::Balance Path::judge_balance(Run& run, Report& report) {
 }
 
 bool Path::settle_for_single(Run& run, Report& report, Fallback& best) {
-  const bool is_fresh = wanted_ == Method::automatic && rung_ == Rung::usual && !policy_.is_stale();
-  const bool came_near = run.tolerance < single_rounding && std::ranges::min(run.history) <= single_rounding;
-  if (!is_fresh || rounding_of_b_ != single_rounding || !came_near) return false;
+  const bool came_near = run.tolerance < run.noise && std::ranges::min(run.history) <= run.noise;
+  if (!came_near || rung_ == Rung::direct || policy_.is_stale()) return false;
   keep_if_best(run, best);
-  const double wanted = std::exchange(run.tolerance, single_rounding);
+  const double wanted = std::exchange(run.tolerance, run.noise);
   set_answers(run, {});
   const bool is_met = iterate(*engine_, method(), run, patience(run)) == Outcome::converged;
   run.tolerance = wanted;
@@ -228,6 +227,7 @@ void Path::solve(int columns, Values b, Output x, const SolveOptions& call, cons
     Run run{options.tolerance, cancelled ? 0 : options.max_iterations, options.progress, count,
             engine_->start(first, count)};
     if (absolute) run.tolerance = *absolute / std::max(engine_->norm_of_b(0), 1e-300);
+    if (wanted_ == Method::automatic && rounding_of_b_ == single_rounding) run.noise = single_rounding;
     run.history.push_back(worst_of(run.residuals).plain);
     const std::optional<Outcome> outcome = solve_batch(run, report);
     if (!outcome) {

@@ -194,7 +194,7 @@ def test_a_graph_laplacian_has_the_least_squares_solution_on_request(device, rng
     with pytest.raises(roost.SolveError, match="no_solution"):
         roost.solve(L, b, device)
     solver = roost.Solver(L, device, project_rhs=True, tolerance=1e-12)
-    assert_allclose(solver.solve(b), np.linalg.pinv(L.toarray()) @ b, atol=1e-8)
+    assert_allclose(solver.solve(b), np.linalg.pinv(L.toarray(), 1e-10) @ b, atol=1e-8)
     assert solver.plan().floating_pieces == scipy.sparse.csgraph.connected_components(links)[0]
 
 

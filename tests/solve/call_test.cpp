@@ -143,6 +143,7 @@ TEST_P(SolveCall, ProgressCanCancel) {
   const Sparse A = grounded_grid(60);
   int calls = 0;
   const auto progress = [&](const Progress& now) {
+    if (now.preparing) return true;
     EXPECT_EQ(now.iteration, ++calls);
     return calls < 3;
   };

@@ -85,15 +85,18 @@ TEST_P(Direct, PivotsWhereItMust) {
 }
 
 TEST_P(Direct, AFreeBodyIsLeftToMultigrid) {
-  const Sparse A = to_sparse(workloads::elastic_system({.elements = {6, 5, 0}, .clamped = false}));
-  const Vector exact = times(A, random_vector(A.rows()));
-  const std::vector<float> b(exact.begin(), exact.end());
-  Vector x(b.size());
-  for (const double tolerance : {1e-5, 1e-8}) {
-    const Report report = Solver(Matrix(arrays_of(A), device()), {.tolerance = tolerance}).solve(b, x);
-    EXPECT_EQ(name(report.method), "cg");
-    EXPECT_TRUE(solves(A, x, exact, 1e-5));
-    EXPECT_LT(Eigen::VectorXd::Map(x.data(), A.rows()).lpNorm<Eigen::Infinity>(), 100);
+  for (int length = 2; length < 12; ++length) {
+    const Sparse A =
+        to_sparse(workloads::elastic_system({.elements = {length, std::min(length, 5), 0}, .clamped = false}));
+    const Vector exact = times(A, random_vector(A.rows()));
+    const std::vector<float> b(exact.begin(), exact.end());
+    Vector x(b.size());
+    for (const double tolerance : {1e-5, 1e-8}) {
+      const Report report = Solver(Matrix(arrays_of(A), device()), {.tolerance = tolerance}).solve(b, x);
+      EXPECT_EQ(name(report.method), "cg");
+      EXPECT_TRUE(solves(A, x, exact, 1e-5));
+      EXPECT_LT(Eigen::VectorXd::Map(x.data(), A.rows()).lpNorm<Eigen::Infinity>(), 100);
+    }
   }
 }
 
