@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "roost/device.hpp"
+#include "runtime/huge_pages.hpp"
 
 namespace roost::amgx {
 
@@ -22,9 +23,15 @@ void unpin(void* memory);
 
 template <class T>
 std::vector<T> to_host(const T* items, std::size_t count) {
-  if (!is_on_gpu(items)) return {items, items + count};
-  std::vector<T> result(count);
-  copy(result.data(), items, count * sizeof(T));
+  std::vector<T> result;
+  result.reserve(count);
+  detail::ask_for_huge_pages(result.data(), count * sizeof(T));
+  if (is_on_gpu(items)) {
+    result.resize(count);
+    copy(result.data(), items, count * sizeof(T));
+  } else {
+    result.assign(items, items + count);
+  }
   return result;
 }
 

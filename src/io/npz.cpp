@@ -1,6 +1,7 @@
 #include <zip.h>
 
 #include <algorithm>
+#include <future>
 #include <limits>
 #include <list>
 #include <memory>
@@ -13,20 +14,64 @@ namespace roost::io {
 
 namespace {
 
+using Zip = std::unique_ptr<zip_t, void (*)(zip_t*)>;
+
+/// One file of an archive. Another thread inflates its next block meanwhile, for which it needs a handle of its own.
+class Member {
+ public:
+  Member(Zip zip, const std::string& name, std::string place)
+      : zip_(std::move(zip)), file_(zip_fopen(zip_.get(), name.c_str(), 0), zip_fclose), place_(std::move(place)) {
+    if (!file_) refuse(place_, "{}", zip_strerror(zip_.get()));
+    next_ = std::async(std::launch::deferred, &Member::inflate, this, std::string(1 << 16, '\0'));
+  }
+
+  std::size_t read(char* to, std::size_t bytes) {
+    std::size_t done = 0;
+    while (done < bytes && (used_ < block_.size() || next_.valid())) {
+      if (used_ == block_.size()) take_next();
+      const std::size_t count = block_.copy(to + done, bytes - done, used_);
+      used_ += count;
+      done += count;
+    }
+    return done;
+  }
+
+ private:
+  /// Fills the block, and says whether more may follow.
+  std::pair<std::string, bool> inflate(std::string block) {
+    const zip_int64_t got = zip_fread(file_.get(), block.data(), block.size());
+    if (got < 0) refuse(place_, "{}", zip_file_strerror(file_.get()));
+    const bool is_full = got == std::ssize(block);
+    block.resize(got);
+    // libzip tests the check sum only when a read meets the end.
+    if (char more = 0; !is_full && zip_fread(file_.get(), &more, 1) < 0)
+      refuse(place_, "{}", zip_file_strerror(file_.get()));
+    return {std::move(block), is_full};
+  }
+
+  void take_next() {
+    auto [block, has_more] = next_.get();
+    std::swap(block, block_);
+    used_ = 0;
+    if (!has_more) return;
+    block.resize(1 << 20);
+    next_ = std::async(std::launch::async, &Member::inflate, this, std::move(block));
+  }
+
+  Zip zip_;
+  std::unique_ptr<zip_file_t, int (*)(zip_file_t*)> file_;
+  std::string place_, block_;
+  std::size_t used_ = 0;
+  std::future<std::pair<std::string, bool>> next_;
+};
+
 class Archive {
  public:
-  explicit Archive(InputFile& input) : name_(input.name()) {
-    // A zip archive is read from its end, so that of a pipe must be held whole.
-    if (!input.is_plain_file()) {
-      bytes_ = read_bytes(bytes_of(input), std::numeric_limits<std::size_t>::max());
-    }
-    zip_source_t* source = input.is_plain_file() ? zip_source_file_create(name_.c_str(), 0, -1, nullptr)
-                                                 : zip_source_buffer_create(bytes_.data(), bytes_.size(), 0, nullptr);
-    zip_.reset(zip_open_from_source(source, ZIP_RDONLY, nullptr));
-    if (zip_) return;
-    zip_source_free(source);
-    refuse(name_, "the zip archive is damaged or cut short");
-  }
+  // A zip archive is read from its end, so that of a pipe must be held whole.
+  explicit Archive(InputFile& input)
+      : name_(input.name()),
+        bytes_(input.is_plain_file() ? "" : read_bytes(bytes_of(input), std::numeric_limits<std::size_t>::max())),
+        zip_(new_handle()) {}
 
   [[nodiscard]] bool has(const std::string& array) const {
     return zip_name_locate(zip_.get(), (array + ".npy").c_str(), 0) >= 0;
@@ -37,24 +82,27 @@ class Archive {
       refuse(name_, "the archive has no array '{}'; save the matrix with scipy.sparse.save_npz", array);
     }
     const std::string place = fmt::format("{}, array '{}'", name_, array);
-    zip_file_t* opened = zip_fopen(zip_.get(), (array + ".npy").c_str(), 0);
-    if (opened == nullptr) refuse(place, "{}", zip_strerror(zip_.get()));
-    const auto source = [place, file = std::shared_ptr<zip_file_t>(opened, zip_fclose)](char* to, std::size_t bytes) {
-      const zip_int64_t got = zip_fread(file.get(), to, bytes);
-      if (got < 0) refuse(place, "{}", zip_file_strerror(file.get()));
-      return static_cast<std::size_t>(got);
-    };
-    return arrays_.emplace_back(source, place);
+    const auto member = std::make_shared<Member>(new_handle(), array + ".npy", place);
+    return arrays_.emplace_back([member](char* to, std::size_t bytes) { return member->read(to, bytes); }, place);
   }
 
-  /// libzip tests an array's check sum only when a read meets its end.
+  /// Reaches each array's check sum.
   void finish() {
     for (NpyArray& array : arrays_) array.finish();
   }
 
  private:
+  [[nodiscard]] Zip new_handle() const {
+    zip_source_t* source = bytes_.empty() ? zip_source_file_create(name_.c_str(), 0, -1, nullptr)
+                                          : zip_source_buffer_create(bytes_.data(), bytes_.size(), 0, nullptr);
+    Zip zip(zip_open_from_source(source, ZIP_RDONLY, nullptr), zip_discard);
+    if (zip) return zip;
+    zip_source_free(source);
+    refuse(name_, "the zip archive is damaged or cut short");
+  }
+
   std::string name_, bytes_;
-  std::unique_ptr<zip_t, void (*)(zip_t*)> zip_{nullptr, zip_discard};
+  Zip zip_;
   std::list<NpyArray> arrays_;
 };
 
