@@ -47,6 +47,28 @@ std::vector<int> minimum_degree_order(const HostCsr& A) {
   return {order.indices().begin(), order.indices().end()};
 }
 
+/// Moves each unknown with a zero on the diagonal behind those without that its row holds. A saddle point with a
+/// definite block and independent constraints then has no zero pivot (Bridson, 2007).
+std::vector<int> with_constraints_late(const HostCsr& A, std::vector<int> order) {
+  const int n = static_cast<int>(A.rows);
+  std::vector<char> is_constraint(n, 1);
+  for (int i = 0; i < n; ++i) {
+    for (int p = A.row_start[i]; p < A.row_start[i + 1]; ++p) {
+      if (A.column[p] == i && A.value[p] != 0) is_constraint[i] = 0;
+    }
+  }
+  if (std::ranges::count(is_constraint, 1) == 0) return order;
+  std::vector<std::int64_t> turn(n);
+  for (int k = 0; k < n; ++k) turn[order[k]] = std::int64_t{2} * k;
+  for (int i = 0; i < n; ++i) {
+    for (int p = A.row_start[i]; is_constraint[i] != 0 && p < A.row_start[i + 1]; ++p) {
+      if (is_constraint[A.column[p]] == 0) turn[i] = std::max(turn[i], turn[A.column[p]] + 1);
+    }
+  }
+  std::ranges::stable_sort(order, {}, [&](int i) { return turn[i]; });
+  return order;
+}
+
 }  // namespace
 
 DirectPlan plan_unpivoted(const HostCsr& A, bool symmetric, DirectCost limit) {
@@ -55,9 +77,10 @@ DirectPlan plan_unpivoted(const HostCsr& A, bool symmetric, DirectCost limit) {
   const double band_operations = std::min(limit.operations, 10 * each.operations * static_cast<double>(A.value.size()));
   std::vector<int> given(A.rows);
   std::iota(given.begin(), given.end(), 0);
-  DirectPlan plan = in_order(A, std::move(given), symmetric, each, {band_operations, limit.bytes});
+  DirectPlan plan =
+      in_order(A, with_constraints_late(A, std::move(given)), symmetric, each, {band_operations, limit.bytes});
   if (plan.cost.operations <= band_operations && plan.cost.bytes <= limit.bytes) return plan;
-  return in_order(A, minimum_degree_order(A), symmetric, each, limit);
+  return in_order(A, with_constraints_late(A, minimum_degree_order(A)), symmetric, each, limit);
 }
 
 DirectPlan plan_pivoted(const HostCsr& given, DirectCost limit, double good_enough) {

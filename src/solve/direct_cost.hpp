@@ -17,8 +17,7 @@ struct DirectPlan {
   std::vector<int> order;
 };
 
-/// The plan without pivoting, for a matrix with no zero on its diagonal. Both functions stop counting, with a cost past
-/// the limit, once either limit is passed.
+/// Both functions stop counting, with a cost past the limit, once either limit is passed.
 DirectPlan plan_unpivoted(const HostCsr& A, bool symmetric, DirectCost limit);
 /// A cost within `good_enough` operations may be a loose bound.
 DirectPlan plan_pivoted(const HostCsr& A, DirectCost limit, double good_enough);

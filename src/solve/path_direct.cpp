@@ -14,6 +14,23 @@ constexpr double most_bytes = 24e9;
 /// Up to these, neither planning nor factorising takes long enough for anyone to want to stop it.
 constexpr double brief_entries = 1e5, brief_operations = 1e8;
 
+DirectPlan plan_factorisation(const HostCsr& A, Traits traits, DirectCost limit, double cheap) {
+  if (!traits.zero_diagonal) {
+    DirectPlan plan = plan_unpivoted(A, traits.symmetric, limit);
+    // Eigen's LU works on dense blocks, and is the faster where the factors are large.
+    if (traits.symmetric || plan.cost.operations <= cheap / 10) return plan;
+    return plan_pivoted(A, limit, cheap);
+  }
+  if (traits.symmetric) {
+    // If this is no saddle point, the LU that follows must be affordable too.
+    const DirectCost room{limit.operations / 6, limit.bytes / 4};
+    DirectPlan plan = plan_unpivoted(A, true, room);
+    if (plan.cost.operations <= room.operations && plan.cost.bytes <= room.bytes) return plan;
+  }
+  // So few rows are affordable however they fill in.
+  return A.rows <= 2000 ? DirectPlan{} : plan_pivoted(A, limit, cheap);
+}
+
 }  // namespace
 
 bool Path::is_cheap_to_factorise() {
@@ -39,19 +56,12 @@ bool Path::can_afford(double operations) {
   const auto entries = static_cast<double>(engine_->entries());
   const bool asked_for = wanted_ == Method::direct;
   if (12 * entries > memory) return false;
-  // So few rows are affordable however they fill in.
-  if (!direct_plan_ && engine_->traits().zero_diagonal && engine_->rows() <= 2000) direct_plan_.emplace();
   if (!direct_plan_) {
     if (!asked_for && entries > (operations > cheap_operations ? most_entries : cheap_entries)) return false;
     const Traits traits = engine_->traits();
     const DirectCost limit{asked_for ? HUGE_VAL : most_operations, memory};
     direct_plan_ = while_polling(context_, entries > brief_entries, [=, A = engine_->matrix_on_host()] {
-      if (!traits.zero_diagonal) {
-        DirectPlan plan = plan_unpivoted(A, traits.symmetric, limit);
-        // Eigen's LU works on dense blocks, and is the faster where the factors are large.
-        if (traits.symmetric || plan.cost.operations <= cheap_operations / 10) return plan;
-      }
-      return plan_pivoted(A, limit, cheap_operations);
+      return plan_factorisation(A, traits, limit, cheap_operations);
     });
   }
   const DirectCost cost = direct_plan_->cost;
@@ -73,6 +83,10 @@ bool Path::factorise(Report& report) {
                     [direct = direct_, A = engine_->matrix_on_host(), kind = factorisation_]() mutable {
                       return direct->factorise(std::move(A), kind);
                     });
+  // Dependent constraints leave pivots of mere rounding, which would make their multipliers huge.
+  if (factors_are_current_ && factorisation_ == Factorisation::unpivoted && engine_->traits().zero_diagonal) {
+    factors_are_current_ = !direct_->is_doubtful(plan().floating_pieces);
+  }
   // An iteration reads each entry of the factors, and takes about as long for it as six operations of a factorisation.
   const bool are_sound = factors_are_current_ && factorisation_ < Factorisation::shifted;
   spare_iterations_ =

@@ -86,10 +86,11 @@ bool UnpivotedFactors::eliminate(int k, const std::vector<double>& values) {
     pivot -= lower_[index] * above;
     terms += std::abs(lower_[index] * above);
   }
-  const bool is_held = column_start_[k] == column_start_[k + 1] && std::abs(pivot) <= 1e-13 * std::abs(diagonal);
-  pivot_[k] = is_held ? Pivot::held : std::abs(pivot) <= 1e-10 * std::abs(diagonal) ? Pivot::tiny : Pivot::sound;
+  const double size = diagonal != 0 ? std::abs(diagonal) : terms;
+  const bool is_held = column_start_[k] == column_start_[k + 1] && std::abs(pivot) <= 1e-13 * size;
+  pivot_[k] = is_held ? Pivot::held : std::abs(pivot) <= 1e-10 * size ? Pivot::tiny : Pivot::sound;
   inverse_pivot_[k] = is_held ? 0 : 1 / pivot;
-  return terms <= 1e8 * std::abs(diagonal) && std::isfinite(pivot) && std::isfinite(inverse_pivot_[k]);
+  return terms <= 1e8 * size && std::isfinite(pivot) && std::isfinite(inverse_pivot_[k]);
 }
 
 bool UnpivotedFactors::factorise(std::vector<double> values) {

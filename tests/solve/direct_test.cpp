@@ -9,14 +9,55 @@ namespace {
 using Direct = OnDevice;
 ROOST_ON_EACH_DEVICE(Direct);
 
-TEST_P(Direct, ASaddlePointSystem) {
-  constexpr int side = 30;
-  constexpr int n = side * side;
-  Sparse A = grounded_grid(side);
-  A.conservativeResize(n + n / 4, n + n / 4);
-  for (int k = 0; k < n / 4; ++k) {
-    for (const int i : {4 * k, 4 * k + 1}) A.coeffRef(n + k, i) = A.coeffRef(i, n + k) = i % 2 == 0 ? 1 : -1;
+/// A grid with a constraint for each link, on the difference of its ends. The constraints come first.
+Sparse constrained_grid(int side, const std::vector<Link>& constraints) {
+  const Sparse K = grounded_grid(side);
+  const auto m = static_cast<int>(constraints.size());
+  std::vector<Eigen::Triplet<double>> entries;
+  for (int i = 0; i < K.rows(); ++i) {
+    for (Sparse::InnerIterator entry(K, i); entry; ++entry)
+      entries.emplace_back(m + i, m + entry.index(), entry.value());
   }
+  for (int k = 0; k < m; ++k) {
+    const auto [i, j, weight] = constraints[k];
+    entries.insert(entries.end(), {{k, m + i, weight}, {m + i, k, weight}, {k, m + j, -weight}, {m + j, k, -weight}});
+  }
+  Sparse A(m + K.rows(), m + K.rows());
+  A.setFromTriplets(entries.begin(), entries.end());
+  return A;
+}
+
+TEST_P(Direct, ASaddlePointSystem) {
+  std::vector<Link> constraints;
+  for (int i = 0; i < 900; i += 4) constraints.push_back({i, i + 1, 1.0 + i % 7});
+  Sparse A = constrained_grid(30, constraints);
+  const Vector b = random_vector(A.rows());
+  Solver solver(Matrix(arrays_of(A), device()));
+  EXPECT_EQ(name(solve_and_check(solver, A, b).method), "direct");
+  // The block is then no longer definite, and at last has a zero of its own.
+  for (const double diagonal : {9.0, -3.0, 1e-15, 0.0}) {
+    A.coeffRef(500, 500) = A.coeffRef(701, 701) = diagonal;
+    solver.matrix().assign(arrays_of(A).value);
+    solve_and_check(solver, A, b);
+    solve_and_check(device(), A, b);
+  }
+}
+
+TEST_P(Direct, DependentConstraintsGetSmallMultipliers) {
+  for (int first = 0; first < 80; first += 7) {
+    const Sparse A =
+        constrained_grid(10, {{first, first + 1, 0.3}, {first + 1, first + 11, 0.7}, {first, first + 11, 1.1}});
+    const Vector b = times(A, random_vector(A.rows()));
+    Vector x(b.size());
+    Solver(Matrix(arrays_of(A), device())).solve(b, x);
+    EXPECT_TRUE(solves(A, x, b));
+    EXPECT_LT(Eigen::VectorXd::Map(x.data(), A.rows()).lpNorm<Eigen::Infinity>(), 100);
+  }
+}
+
+TEST_P(Direct, ASymmetricMatrixWithNoDiagonalAtAll) {
+  Sparse A = laplacian(3000, {}, [](int) { return 0.0; });
+  for (int i = 1; i < 3000; ++i) A.coeffRef(i - 1, i) = A.coeffRef(i, i - 1) = i % 2 == 1 ? 3 : 1;
   A.makeCompressed();
   EXPECT_EQ(name(solve_and_check(device(), A, random_vector(A.rows())).method), "direct");
 }
