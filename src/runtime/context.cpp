@@ -44,8 +44,10 @@ void parallel_copy(void* to, const void* from, std::size_t bytes) {
 
 void in_pieces(std::size_t bytes, const std::function<void(std::size_t, std::size_t)>& f) {
   constexpr std::size_t piece = 32 << 10;
+  if (bytes == 0) return;
+  if (bytes <= 8 * piece) return f(0, bytes);
   // Not static, as one slow thread would hold up the bus.
-#pragma omp parallel for schedule(dynamic, 2) if (bytes > 8 * piece)
+#pragma omp parallel for schedule(dynamic, 2)
   for (std::size_t first = 0; first < bytes; first += piece) f(first, std::min(piece, bytes - first));
 }
 

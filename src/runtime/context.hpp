@@ -78,7 +78,7 @@ class Call {
   int entered_;
 };
 
-/// f(first, count) for pieces of this many bytes, on all threads.
+/// f(first, count) for pieces of this many bytes, on all threads if they are many.
 void in_pieces(std::size_t bytes, const std::function<void(std::size_t, std::size_t)>& f);
 /// memcpy on all threads.
 void parallel_copy(void* to, const void* from, std::size_t bytes);

@@ -155,7 +155,6 @@ Outcome Path::solve_directly(Run& run, Report& report, Fallback& best) {
   }
   if (is_on_shortcut_) {
     const bool is_sound = factorise_soundly(report);
-    if (is_sound) set_answers(run, {});
     const Outcome outcome = is_sound ? refine(run) : Outcome::stalled;
     // What stalled may be huge along a null vector.
     if (is_sound && outcome == Outcome::stalled) set_answers(run, {});

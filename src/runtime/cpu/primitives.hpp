@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "runtime/cpu/context.hpp"
+#include "runtime/cpu/threads.hpp"
 #include "runtime/portable.hpp"
 
 /// Compiles a loop, with all that it calls, for each SIMD width, and picks one when the program is loaded.
@@ -76,17 +77,7 @@ class Appender {
   unsigned count_ = 0;
 };
 
-/// f(block, begin, end) over [0, n) in blocks of a fixed size.
-template <class F>
-void for_each_block(int n, int block_size, F f) {
-  const int blocks = divide_up(n, block_size);
-#pragma omp parallel for schedule(dynamic, blocks / (8 * omp_get_max_threads()) + 1) if (blocks > 1)
-  for (int block = 0; block < blocks; ++block) {
-    f(block, block * block_size, static_cast<int>(std::min<std::int64_t>(n, std::int64_t{block + 1} * block_size)));
-  }
-}
-
-/// finish(Σ f(begin, end)) over the same blocks, summed in their order.
+/// finish(Σ f(begin, end)) over blocks of a fixed size, summed in their order.
 template <int N, class F, class Finish>
 void sum_blocks(Context& context, int n, int block_size, F f, Finish finish) {
   const auto blocks = static_cast<std::size_t>(divide_up(n, block_size));
@@ -163,14 +154,17 @@ ROOST_SIMD void visit_rows(Items rows, F f, int begin, int end) {
   for (int k = begin; k < end; ++k) f(Team{}, rows[k]);
 }
 
-/// A row takes long enough for a few dozen to be worth a thread.
-inline int row_block(int rows) { return rows < 128 ? item_block : std::clamp(rows / 64, 32, item_block); }
+/// A long row takes long enough for a few dozen to be worth a thread.
+inline int row_block(int rows, RowShape shape) {
+  const int fewest = shape.start != nullptr && shape.team_size <= 8 ? 512 : 128;
+  return rows < fewest ? item_block : std::clamp(rows / 64, 32, item_block);
+}
 
 /// f(team, item) for each item. If the shape has row starts, a long row gets a larger team.
 template <class F>
-void for_each_row(Context& /*context*/, Items rows, RowShape /*shape*/, F f) {
+void for_each_row(Context& /*context*/, Items rows, RowShape shape, F f) {
   const int n = rows.size();
-  for_each_block(n, row_block(n), [=](int, int begin, int end) { visit_rows(rows, f, begin, end); });
+  for_each_block(n, row_block(n, shape), [=](int, int begin, int end) { visit_rows(rows, f, begin, end); });
 }
 
 /// finish(Σ f(team, row)) over all rows. Only what the leader of each team returns is counted.
@@ -193,9 +187,9 @@ ROOST_SIMD void collect_range(Items items, ListView list, F f, int begin, int en
 
 /// f(team, item, appender) for each item.
 template <class F>
-void collect(Context& /*context*/, Items items, RowShape /*shape*/, ListView list, F f) {
+void collect(Context& /*context*/, Items items, RowShape shape, ListView list, F f) {
   const int n = items.size();
-  for_each_block(n, row_block(n), [=](int, int begin, int end) { collect_range(items, list, f, begin, end); });
+  for_each_block(n, row_block(n, shape), [=](int, int begin, int end) { collect_range(items, list, f, begin, end); });
 }
 
 /// The doubles of fast memory that `together` can give.

@@ -1,0 +1,15 @@
+#include "runtime/cpu/threads.hpp"
+
+#include <omp.h>
+
+namespace roost::detail::cpu {
+
+void share_tasks(int count, void (*task)(const void*, int), const void* work) {
+  // Even a team of one thread costs OpenMP an allocation and a system call.
+  if (count == 1) task(work, 0);
+  if (count <= 1) return;
+#pragma omp parallel for schedule(dynamic, count / (8 * omp_get_max_threads()) + 1)
+  for (int k = 0; k < count; ++k) task(work, k);
+}
+
+}  // namespace roost::detail::cpu

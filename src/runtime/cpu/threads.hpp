@@ -1,0 +1,22 @@
+// Spreads a loop over the host's threads.
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+
+namespace roost::detail::cpu {
+
+/// task(work, k) for each k below `count`. It must not throw.
+void share_tasks(int count, void (*task)(const void*, int), const void* work);
+
+/// f(block, begin, end) over [0, n) in blocks of a fixed size.
+template <class F>
+void for_each_block(int n, int block_size, F f) {
+  const auto work = [&](int block) {
+    f(block, block * block_size, static_cast<int>(std::min<std::int64_t>(n, std::int64_t{block + 1} * block_size)));
+  };
+  const auto blocks = static_cast<int>((std::int64_t{n} + block_size - 1) / block_size);
+  share_tasks(blocks, [](const void* erased, int k) { (*static_cast<decltype(&work)>(erased))(k); }, &work);
+}
+
+}  // namespace roost::detail::cpu
