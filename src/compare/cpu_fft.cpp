@@ -12,19 +12,33 @@ template <int R, class T>
 ROOST_SIMD void pass(Tile<T> x, Tile<T> y, int m, int s, const Complex<T>* roots, int step) {
   Complex<T> own_roots[R];
   for (int r = 0; r < R; ++r) own_roots[r] = roots[r * m * step];
+  const auto twiddles = [&](int p, Complex<T>* twiddle) {
+    ROOST_UNROLL
+    for (int r = 0; r < R; ++r) twiddle[r] = {roots[p * r * step].re, roots[p * r * step].im};
+  };
+  const auto butterfly = [&](int p, int q, int stride, const Complex<T>* twiddle) {
+    Complex<T> v[R];
+    ROOST_UNROLL
+    for (int r = 0; r < R; ++r) v[r] = x[q + stride * (p + m * r)];
+    any_butterfly<R>(v, own_roots);
+    ROOST_UNROLL
+    for (int r = 0; r < R; ++r) y.set(q + stride * (R * p + r), r == 0 ? v[0] : v[r] * twiddle[r]);
+  };
+  // The first pass of a frame on its own has nothing else to spread over the SIMD lanes.
+  if (s == 1) {
+    ROOST_INDEPENDENT
+    for (int p = 0; p < m; ++p) {
+      Complex<T> twiddle[R];
+      twiddles(p, twiddle);
+      butterfly(p, 0, 1, twiddle);
+    }
+    return;
+  }
   for (int p = 0; p < m; ++p) {
     Complex<T> twiddle[R];
-    ROOST_UNROLL
-    for (int r = 0; r < R; ++r) twiddle[r] = roots[p * r * step];
+    twiddles(p, twiddle);
     ROOST_INDEPENDENT
-    for (int q = 0; q < s; ++q) {
-      Complex<T> v[R];
-      ROOST_UNROLL
-      for (int r = 0; r < R; ++r) v[r] = x[q + s * (p + m * r)];
-      any_butterfly<R>(v, own_roots);
-      ROOST_UNROLL
-      for (int r = 0; r < R; ++r) y.set(q + s * (R * p + r), r == 0 ? v[0] : v[r] * twiddle[r]);
-    }
+    for (int q = 0; q < s; ++q) butterfly(p, q, s, twiddle);
   }
 }
 
