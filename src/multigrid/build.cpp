@@ -4,6 +4,7 @@
 #include "multigrid/across_ranks.hpp"
 #include "multigrid/aggregation.hpp"
 #include "multigrid/hierarchy.hpp"
+#include "multigrid/row_sample.hpp"
 #include "multigrid/slice_layout.hpp"
 
 namespace roost::detail::ROOST_BACKEND {
@@ -13,9 +14,8 @@ namespace {
 /// Whether neighbouring rows mostly have distant columns, so that a slice's gathers would share little.
 bool is_scattered(Context& context, CsrView A) {
   if (A.rows < 20000) return false;
-  constexpr int samples = 4096;
   const Sums<1> jumps = total<1>(context, samples, [=] ROOST_KERNEL(int k) {
-    const int i = 1 + static_cast<int>(k * std::int64_t{1000003} % (A.rows - 1));
+    const int i = 1 + sample(k, A.rows - 1);
     const int first = abs(A.column[A.start[i]] - A.column[A.start[i - 1]]);
     const int last = abs(A.column[A.start[i + 1] - 1] - A.column[A.start[i] - 1]);
     return Sums<1>{(first > nearby_columns ? 0.5 : 0) + (last > nearby_columns ? 0.5 : 0)};

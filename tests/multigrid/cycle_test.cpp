@@ -51,6 +51,16 @@ TEST_P(Cycle, RenumbersARandomOrder) {
   EXPECT_TRUE(expect_fast(to_sparse(Workload(Kind::heat2d, 380, workloads::Numbering::random)), 20).renumbered);
 }
 
+TEST_P(Cycle, JudgesTheOrderByAllRows) {
+  constexpr int n = 200001;
+  std::vector<int> row(n);
+  std::iota(row.begin(), row.end(), 0);
+  std::shuffle(row.begin() + n / 10, row.end(), std::mt19937(1));
+  std::vector<Link> links;
+  for (int i = 1; i < n; ++i) links.push_back({row[i - 1], row[i], 1});
+  EXPECT_TRUE(expect_fast(laplacian(n, links, [](int) { return 0.01; }), 30).renumbered);
+}
+
 TEST_P(Cycle, TakesColumnsAllOverTheMatrix) {
   constexpr int n = 150000;
   std::mt19937 random(3);
