@@ -15,11 +15,13 @@ int demo(const CommonArgs& common, const SeriesArgs& series_args, const DemoArgs
   const int rows = all_rows(args.kind, side);
 
   const auto workload = with_status("generating the problem", [&] {
-    return workloads::Workload(args.kind, side, workloads::Numbering::standard, team.ranks.share(rows));
+    return team.each(
+        [&] { return workloads::Workload(args.kind, side, workloads::Numbering::standard, team.ranks.share(rows)); });
   });
   Matrix matrix = with_status("making the matrix", [&] {
-    return Matrix(csr(workload.rows(), workload.row_start(), workload.column(), workload.values(0)), team.ranks,
-                  team.device());
+    return Matrix(
+        csr(workload.rows(), workload.row_start(), workload.column(), team.each([&] { return workload.values(0); })),
+        team.ranks, team.device());
   });
   const std::vector<double> entries = team.ranks.gather(std::array{static_cast<double>(matrix.entries())});
   const std::string title = fmt::format("{}, {} rows and {:.0f} entries, on {}", name(args.kind), rows,
@@ -30,7 +32,7 @@ int demo(const CommonArgs& common, const SeriesArgs& series_args, const DemoArgs
   std::vector<double> x(workload.rows());
   for (int step = 0; step <= args.steps; ++step) {
     if (step > 0) {
-      const workloads::Changes changes = workload.changes(step);
+      const workloads::Changes changes = team.each([&] { return workload.changes(step); });
       matrix.set(changes.positions, changes.values);
     }
     series.solve(workload.rhs(), x, fmt::format("step {}", step));

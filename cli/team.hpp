@@ -2,6 +2,7 @@
 #pragma once
 
 #include <future>
+#include <optional>
 #include <string>
 
 #include "commands.hpp"
@@ -17,6 +18,14 @@ struct Team {
   [[nodiscard]] std::string place() const;
 
   [[nodiscard]] const Device& device() const { return opened.get(); }
+
+  /// What `make` gives on this rank, by the rules of Ranks::together.
+  template <class F>
+  [[nodiscard]] auto each(F make) const {
+    std::optional<decltype(make())> made;
+    ranks.together([&] { made.emplace(make()); });
+    return std::move(made).value();
+  }
 
   Ranks ranks;
   /// A GPU starts while the input is read.

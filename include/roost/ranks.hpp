@@ -26,7 +26,8 @@ class Ranks {
  public:
   /// This process alone.
   Ranks();
-  /// As `Ranks(roost_mpi_transport(MPI_COMM_WORLD))`, with roost/mpi.h. It releases the transport at its end.
+  /// As `Ranks(roost_mpi_transport(MPI_COMM_WORLD))`, with roost/mpi.h, on all ranks together. It releases the
+  /// transport at its end.
   explicit Ranks(const roost_transport& transport);
   /// For programs that do not link MPI: loads it through libroost_mpi.so. `communicator` points to an MPI_Comm. If it
   /// is null, this starts MPI for all its processes, and ends it with the last handle. Throws DeviceError.
@@ -46,7 +47,8 @@ class Ranks {
   [[nodiscard]] std::vector<double> gather(std::span<const double> own) const;
   /// The same on rank 0, and nothing on the others.
   [[nodiscard]] std::vector<double> gather_on_first(std::span<const double> own) const;
-  /// Does the work on each rank. If it throws on any, this throws on all.
+  /// Does the work on each rank, with no more OpenMP threads than its share of the cores. If it throws on any, this
+  /// throws on all.
   void together(const std::function<void()>& work) const;
 
   [[nodiscard]] const std::shared_ptr<detail::Peers>& peers() const { return peers_; }

@@ -1,8 +1,6 @@
 // Chooses between the two ways to the primes.
 #include "logic/primes.hpp"
 
-#include <omp.h>
-
 #include <algorithm>
 #include <array>
 #include <cmath>
@@ -10,6 +8,7 @@
 #include "logic/specification.hpp"
 #include "logic/table_primes.hpp"
 #include "roost/error.hpp"
+#include "runtime/cpu/threads.hpp"
 #include "runtime/text.hpp"
 
 namespace roost {
@@ -22,18 +21,6 @@ double table_words(const LogicFunction& function) {
   return function.outputs() * std::pow(3., std::max(function.inputs() - word_slots, 0));
 }
 
-/// A small table takes many short steps, which are not worth waking threads for.
-class ThreadLimit {
- public:
-  explicit ThreadLimit(int threads) { omp_set_num_threads(threads); }
-  ThreadLimit(const ThreadLimit&) = delete;
-  ThreadLimit& operator=(const ThreadLimit&) = delete;
-  ~ThreadLimit() { omp_set_num_threads(before_); }
-
- private:
-  int before_ = omp_get_max_threads();
-};
-
 std::optional<Cubes> from_table(const LogicFunction& function, const MinimizeOptions& options, PrimeLimits limits,
                                 Deadline deadline) {
   // Starting CUDA takes longer than the CPU needs for a table of this size.
@@ -44,7 +31,8 @@ std::optional<Cubes> from_table(const LogicFunction& function, const MinimizeOpt
   const TruthTable truth = points_not(function, false);
   Context& context = *device.context();
   const Call call(context);
-  const ThreadLimit limit(table_words(function) < 2e4 ? 1 : omp_get_max_threads());
+  // A small table takes many short steps, which are not worth waking threads for.
+  const cpu::ThreadLimit limit(table_words(function) < 2e4 ? 1 : cpu::ThreadLimit::none);
   return ROOST_DISPATCH(context, table_primes(context, truth, limits.words / function.on.words(), deadline));
 }
 

@@ -1,5 +1,9 @@
 #include "ranks/peers.hpp"
 
+#include <omp.h>
+#include <sched.h>
+#include <unistd.h>
+
 #include <array>
 #include <cstring>
 #include <exception>
@@ -44,7 +48,23 @@ Failure present_failure() {
   }
 }
 
+/// Ranks that a launcher has bound to the same cores, or left unbound on one machine, have the same.
+std::size_t hash_of_cores() {
+  std::array<char, 256> host{};
+  gethostname(host.data(), host.size() - 1);
+  cpu_set_t cores{};
+  sched_getaffinity(0, sizeof(cores), &cores);
+  return std::hash<std::string>()(std::string(host.data()).append(reinterpret_cast<char*>(&cores), sizeof(cores)));
+}
+
 }  // namespace
+
+Peers::Peers(const roost_transport& transport) : transport_(transport) {
+  if (size() == 1) return;
+  const std::size_t own = hash_of_cores();
+  const auto sharers = static_cast<int>(std::ranges::count(gather(own), own));
+  if (sharers > 1) most_threads_ = std::max(omp_get_num_procs() / sharers, 1);
+}
 
 Peers::Steady::Steady(Peers* peers) : peers_(peers), exceptions_(std::uncaught_exceptions()) {
   if (peers == nullptr) return;

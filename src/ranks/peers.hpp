@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "roost/ranks.hpp"
+#include "runtime/cpu/threads.hpp"
 
 namespace roost::detail {
 
@@ -21,7 +22,8 @@ using Mail = std::map<int, std::vector<T>>;
 /// A rank that is alone may call `together`, `sum`, `total` and `join`, which then leave the transport unused.
 class Peers {
  public:
-  explicit Peers(const roost_transport& transport) : transport_(transport) {}
+  /// All ranks make theirs together.
+  explicit Peers(const roost_transport& transport);
   Peers(const Peers&) = delete;
   Peers& operator=(const Peers&) = delete;
   ~Peers() { transport_.release(transport_.state); }
@@ -31,10 +33,14 @@ class Peers {
   [[nodiscard]] int size() const { return transport_.size; }
   [[nodiscard]] Traffic traffic() const { return traffic_; }
 
+  /// This rank's part of the cores that it shares with others. Threads beyond that would spin against each other.
+  [[nodiscard]] int most_threads() const { return most_threads_; }
+
   /// Runs f on every rank. If it throws on any, this throws the first such rank's error on all.
   template <class F>
   void together(const F& f) {
     if (size() == 1) return f();
+    const cpu::ThreadLimit limit(most_threads_);
     is_shared_ = false;
     try {
       f();
@@ -113,6 +119,7 @@ class Peers {
 
   roost_transport transport_;
   Traffic traffic_;
+  int most_threads_ = cpu::ThreadLimit::none;
   int steady_ = 0;
   bool is_shared_ = false;  ///< the exception under way has been thrown on every rank
 };

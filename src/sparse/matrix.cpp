@@ -71,6 +71,8 @@ template <class F>
 void Matrix::change(F f) {
   const detail::Stopwatch watch;
   const Call call(*device_.context());
+  const detail::cpu::ThreadLimit limit(distribution_ ? distribution_->peers->most_threads()
+                                                     : detail::cpu::ThreadLimit::none);
   try {
     f();
     device_.context()->synchronize();

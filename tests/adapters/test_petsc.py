@@ -23,7 +23,7 @@ def tutorial(build, tmp_path_factory):
             compile_it = f"mpicc {EXAMPLES[-1] / source}.c $(pkg-config --cflags --libs PETSc) -lm -o {program}"
             subprocess.run(compile_it, shell=True, check=True)
         launch = f"mpirun --allow-run-as-root --oversubscribe -n {ranks}" if ranks > 1 else ""
-        command = f"OMP_NUM_THREADS=1 {launch} {program} -dll_append {library} {options}"
+        command = f"{launch} {program} -dll_append {library} {options}"
         done = subprocess.run(command, shell=True, capture_output=True, text=True, cwd=folder, timeout=120)
         assert (done.returncode == 0) == succeeds, done.stdout + done.stderr
         return done.stdout + done.stderr

@@ -1,4 +1,6 @@
 // The solver across ranks, checked on the whole system.
+#include <omp.h>
+
 #include <numeric>
 
 #include "ranks/thread_ranks.hpp"
@@ -205,6 +207,15 @@ TEST_P(AcrossRanks, AnErrorOnOneRankReachesAll) {
     Solver stopped(slab.matrix, {.throw_on_failure = false,
                                  .progress = [&](const Progress& now) { return !is_at_fault || now.iteration < 2; }});
     EXPECT_EQ(stopped.solve(slab.own(b), x).iterations, 2);
+  });
+}
+
+TEST(RanksOnOneMachine, ShareItsCores) {
+  const int cores = omp_get_num_procs();
+  ThreadRanks::run(2, [&](const Ranks& ranks) {
+    omp_set_num_threads(cores + 1);
+    ranks.together([&] { EXPECT_EQ(omp_get_max_threads(), std::max(cores / 2, 1)); });
+    EXPECT_EQ(omp_get_max_threads(), cores + 1);
   });
 }
 

@@ -18,7 +18,7 @@ HERE = Path(__file__).parent
 def mpirun(build):
     if not shutil.which("mpirun") or not (build / "libroost_mpi.so").exists():
         pytest.skip("MPI is not installed")
-    return "OMP_NUM_THREADS=1 timeout 120 mpirun -n"
+    return "timeout 120 mpirun -n"
 
 
 def rows_of(output):

@@ -1,8 +1,6 @@
 // Ranks that are threads of the test, so that any number of them run with no MPI, on either back end.
 #pragma once
 
-#include <omp.h>
-
 #include <algorithm>
 #include <barrier>
 #include <cstring>
@@ -23,7 +21,6 @@ class ThreadRanks {
     threads.reserve(count);
     for (int rank = 0; rank < count; ++rank) {
       threads.emplace_back([&, rank] {
-        omp_set_num_threads(1);
         shared.seats_[rank] = {&shared, rank};
         f(Ranks(shared.transport(rank)));
       });

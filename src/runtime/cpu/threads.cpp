@@ -4,6 +4,14 @@
 
 namespace roost::detail::cpu {
 
+ThreadLimit::ThreadLimit(int most) : before_(omp_get_max_threads()) {
+  if (most < before_) omp_set_num_threads(most);
+}
+
+ThreadLimit::~ThreadLimit() {
+  if (omp_get_max_threads() != before_) omp_set_num_threads(before_);
+}
+
 void share_tasks(int count, void (*task)(const void*, int), const void* work) {
   // Even a team of one thread costs OpenMP an allocation and a system call.
   if (count == 1) task(work, 0);

@@ -1,10 +1,25 @@
-// Spreads a loop over the host's threads.
+// The host's threads: how many a loop may take, and how it is spread over them.
 #pragma once
 
 #include <algorithm>
+#include <climits>
 #include <cstdint>
 
 namespace roost::detail::cpu {
+
+/// While it lives, the calling thread's loops take at most so many threads.
+class ThreadLimit {
+ public:
+  static constexpr int none = INT_MAX;
+
+  explicit ThreadLimit(int most);
+  ThreadLimit(const ThreadLimit&) = delete;
+  ThreadLimit& operator=(const ThreadLimit&) = delete;
+  ~ThreadLimit();
+
+ private:
+  int before_;
+};
 
 /// task(work, k) for each k below `count`. It must not throw.
 void share_tasks(int count, void (*task)(const void*, int), const void* work);
