@@ -1,3 +1,4 @@
+import multiprocessing
 import os
 import pickle
 import signal
@@ -141,6 +142,23 @@ def test_threads_share_a_device_while_objects_come_and_go(plate, device, rng):
         answers = list(pool.map(lambda one: roost.Solver(A, shared, progress=lambda *_: True).solve(one), b))
     assert_solves(np.transpose(answers), A, b.T)
     assert shared.memory().held == 0 < shared.memory().peak
+
+
+@pytest.mark.filterwarnings("ignore:.*fork")
+def test_a_forked_process_goes_on_with_its_parents_solver(plate):
+    A, b = plate(150), np.ones(22500)
+    solver = roost.Solver(A, "cpu")
+    solver.solve(b)
+
+    def change_and_solve():
+        solver.matrix.assign(2 * A.data)
+        assert_solves(solver.solve(b), 2 * A, b)
+
+    child = multiprocessing.get_context("fork").Process(target=change_and_solve, daemon=True)
+    child.start()
+    child.join(60)
+    assert child.exitcode == 0
+    assert_solves(solver.solve(3 * b), A, 3 * b)
 
 
 @pytest.mark.parametrize(("method", "wind"), [("cg", 0), ("bicg", 0), ("bicgstab", 1)])

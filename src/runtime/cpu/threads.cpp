@@ -1,8 +1,18 @@
 #include "runtime/cpu/threads.hpp"
 
 #include <omp.h>
+#include <pthread.h>
 
 namespace roost::detail::cpu {
+
+namespace {
+
+// A forked child would wait for ever for its parent's OpenMP threads. Ended before the fork, they start anew on both
+// sides.
+[[maybe_unused]] const int before_fork =
+    pthread_atfork([] { omp_pause_resource_all(omp_pause_soft); }, nullptr, nullptr);
+
+}  // namespace
 
 ThreadLimit::ThreadLimit(int most) : before_(omp_get_max_threads()) {
   if (most < before_) omp_set_num_threads(most);
