@@ -4,6 +4,7 @@
 #include <cstring>
 
 #include "roost/error.hpp"
+#include "runtime/cpu/threads.hpp"
 #include "runtime/text.hpp"
 
 namespace roost::detail {
@@ -45,7 +46,7 @@ void parallel_copy(void* to, const void* from, std::size_t bytes) {
 void in_pieces(std::size_t bytes, const std::function<void(std::size_t, std::size_t)>& f) {
   constexpr std::size_t piece = 32 << 10;
   if (bytes == 0) return;
-  if (bytes <= 8 * piece) return f(0, bytes);
+  if (bytes <= 8 * piece || !cpu::threads_pay()) return f(0, bytes);
   // Not static, as one slow thread would hold up the bus.
 #pragma omp parallel for schedule(dynamic, 2)
   for (std::size_t first = 0; first < bytes; first += piece) f(first, std::min(piece, bytes - first));

@@ -33,7 +33,7 @@ class Accumulator {
     const RowPool::View to = pool.view();
     const auto last_row = Buffer<int>::zeros(context, size());
     const Buffer<int> found(context, size());
-#pragma omp parallel for schedule(dynamic, rows_ / 256 + 1) num_threads(threads_) if (rows_ > 16)
+#pragma omp parallel for schedule(dynamic, rows_ / 256 + 1) num_threads(threads_) if (rows_ > 16 && threads_pay())
     for (int row = 0; row < rows_; ++row) {
       if (load_shared(to.used) > static_cast<unsigned>(most_entries)) continue;
       int* begin = found.data() + own_part();
@@ -56,7 +56,7 @@ class Accumulator {
   template <class Terms>
   void refresh(Context& /*context*/, Items rows, Terms terms, const int* start, const int* column, double* value) {
     const int n = rows.size();
-#pragma omp parallel for schedule(dynamic, n / 256 + 1) num_threads(threads_) if (n > 16)
+#pragma omp parallel for schedule(dynamic, n / 256 + 1) num_threads(threads_) if (n > 16 && threads_pay())
     for (int k = 0; k < n; ++k) {
       const int row = rows[k];
       ValueSink sink{cells_.data() + own_part()};

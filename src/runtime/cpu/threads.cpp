@@ -3,6 +3,8 @@
 #include <omp.h>
 #include <pthread.h>
 
+#include "runtime/cpu/thread_account.hpp"
+
 namespace roost::detail::cpu {
 
 namespace {
@@ -11,6 +13,8 @@ namespace {
 // sides.
 [[maybe_unused]] const int before_fork =
     pthread_atfork([] { omp_pause_resource_all(omp_pause_soft); }, nullptr, nullptr);
+
+thread_local ThreadAccount account;
 
 }  // namespace
 
@@ -22,12 +26,24 @@ ThreadLimit::~ThreadLimit() {
   if (omp_get_max_threads() != before_) omp_set_num_threads(before_);
 }
 
+bool threads_pay() { return account.pays(omp_get_wtime()); }
+
 void share_tasks(int count, void (*task)(const void*, int), const void* work) {
   // Even a team of one thread costs OpenMP an allocation and a system call.
-  if (count == 1) task(work, 0);
-  if (count <= 1) return;
-#pragma omp parallel for schedule(dynamic, count / (8 * omp_get_max_threads()) + 1)
-  for (int k = 0; k < count; ++k) task(work, k);
+  int first = 0;
+  while (first < count && (count == 1 || omp_get_max_threads() == 1 || !threads_pay())) task(work, first++);
+  if (first == count) return;
+
+  const double start = omp_get_wtime();
+  double busy = 0;
+#pragma omp parallel reduction(+ : busy)
+  {
+    busy -= omp_get_wtime();
+#pragma omp for schedule(dynamic, count / (8 * omp_get_num_threads()) + 1) nowait
+    for (int k = first; k < count; ++k) task(work, k);
+    busy += omp_get_wtime();
+  }
+  account.book(start, omp_get_wtime(), busy);
 }
 
 }  // namespace roost::detail::cpu

@@ -21,6 +21,9 @@ class ThreadLimit {
   int before_;
 };
 
+/// False for a while after threads have cost the calling one more time than they saved.
+bool threads_pay();
+
 /// task(work, k) for each k below `count`. It must not throw.
 void share_tasks(int count, void (*task)(const void*, int), const void* work);
 
