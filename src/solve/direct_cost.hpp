@@ -20,6 +20,6 @@ struct DirectPlan {
 /// Both functions stop counting, with a cost past the limit, once either limit is passed.
 DirectPlan plan_unpivoted(const HostCsr& A, bool symmetric, DirectCost limit);
 /// A cost within `good_enough` operations may be a loose bound.
-DirectPlan plan_pivoted(const HostCsr& A, DirectCost limit, double good_enough);
+DirectPlan plan_pivoted(const HostCsr& given, DirectCost limit, double good_enough);
 
 }  // namespace roost::detail

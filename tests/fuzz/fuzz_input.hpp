@@ -23,11 +23,11 @@ inline std::string as_file(std::span<const std::uint8_t> bytes) {
   return "/proc/self/fd/" + std::to_string(file);
 }
 
-inline int fuzz(io::MatrixData (*parser)(io::InputFile&), std::span<const std::uint8_t> bytes) {
+inline int fuzz(io::MatrixData (*parser)(io::InputFile&, const Ranks&), std::span<const std::uint8_t> bytes) {
   io::MatrixData data;
   try {
     io::InputFile input(as_file(bytes));
-    data = parser(input);
+    data = parser(input, Ranks());
   } catch (const InputError&) {
     return 0;
   }
