@@ -32,6 +32,7 @@ TEST_P(Direct, ASaddlePointSystem) {
   for (int i = 0; i < 900; i += 4) constraints.push_back({i, i + 1, 1.0 + i % 7});
   Sparse A = constrained_grid(30, constraints);
   const Vector b = random_vector(A.rows());
+  EXPECT_EQ(name(solve_and_check(device(), A, b).method), "direct");
   Solver solver(Matrix(arrays_of(A), device()));
   EXPECT_EQ(name(solve_and_check(solver, A, b).method), "direct");
   // The block is then no longer definite, and at last has a zero of its own.
