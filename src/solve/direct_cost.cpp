@@ -21,7 +21,7 @@ DirectCost count_factor(int n, DirectCost each, DirectCost limit, Links links) {
   EliminationTree tree(n);
   std::vector<int> count(n);
   DirectCost cost;
-  for (int k = 0; k < n && cost.operations <= limit.operations && cost.bytes <= limit.bytes; ++k) {
+  for (int k = 0; k < n && cost.is_within(limit); ++k) {
     links(k, [&](int first) {
       tree.link(k, first, [&](int j) {
         cost.operations += each.operations * ++count[j];
@@ -79,7 +79,7 @@ DirectPlan plan_unpivoted(const HostCsr& A, bool symmetric, DirectCost limit) {
   std::iota(given.begin(), given.end(), 0);
   DirectPlan plan =
       in_order(A, with_constraints_late(A, std::move(given)), symmetric, each, {band_operations, limit.bytes});
-  if (plan.cost.operations <= band_operations && plan.cost.bytes <= limit.bytes) return plan;
+  if (plan.cost.is_within({band_operations, limit.bytes})) return plan;
   return in_order(A, with_constraints_late(A, minimum_degree_order(A)), symmetric, each, limit);
 }
 

@@ -9,6 +9,10 @@ namespace roost::detail {
 
 struct DirectCost {
   double operations = 0, bytes = 0;
+
+  [[nodiscard]] bool is_within(DirectCost limit) const {
+    return operations <= limit.operations && bytes <= limit.bytes;
+  }
 };
 
 struct DirectPlan {

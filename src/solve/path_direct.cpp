@@ -25,7 +25,7 @@ DirectPlan plan_factorisation(const HostCsr& A, Traits traits, DirectCost limit,
     // If this is no saddle point, the LU that follows must be affordable too.
     const DirectCost room{limit.operations / 6, limit.bytes / 4};
     DirectPlan plan = plan_unpivoted(A, true, room);
-    if (plan.cost.operations <= room.operations && plan.cost.bytes <= room.bytes) return plan;
+    if (plan.cost.is_within(room)) return plan;
   }
   // So few rows are affordable however they fill in.
   return A.rows <= 2000 ? DirectPlan{} : plan_pivoted(A, limit, cheap);
@@ -46,7 +46,7 @@ bool Path::is_cheap_to_factorise() {
                                   [=, A = engine_->matrix_on_host(), symmetric = engine_->traits().symmetric] {
                                     return plan_unpivoted(A, symmetric, limit);
                                   });
-  if (plan.cost.operations > limit.operations || plan.cost.bytes > limit.bytes) return false;
+  if (!plan.cost.is_within(limit)) return false;
   direct_plan_ = std::move(plan);
   return true;
 }

@@ -5,6 +5,8 @@
 #include <climits>
 #include <cstdint>
 
+#include "runtime/portable.hpp"
+
 namespace roost::detail::cpu {
 
 /// While it lives, the calling thread's loops take at most so many threads.
@@ -33,8 +35,8 @@ void for_each_block(int n, int block_size, F f) {
   const auto work = [&](int block) {
     f(block, block * block_size, static_cast<int>(std::min<std::int64_t>(n, std::int64_t{block + 1} * block_size)));
   };
-  const auto blocks = static_cast<int>((std::int64_t{n} + block_size - 1) / block_size);
-  share_tasks(blocks, [](const void* erased, int k) { (*static_cast<decltype(&work)>(erased))(k); }, &work);
+  share_tasks(
+      divide_up(n, block_size), [](const void* erased, int k) { (*static_cast<decltype(&work)>(erased))(k); }, &work);
 }
 
 }  // namespace roost::detail::cpu
