@@ -26,6 +26,19 @@ void check_lengths(const Vectors& vectors) {
 OwnEntries::OwnEntries(const MatrixHeader& header, const Ranks& ranks)
     : data{header}, own_(ranks.share(header.rows == 1 ? header.cols : header.rows)), ranks_(ranks.size()) {}
 
+void OwnEntries::take(MatrixData& batch) {
+  for (std::size_t k = 0; ranks_ > 1 && k < batch.row.size(); ++k)
+    add(batch.row[k], batch.column[k], value_at(batch, k));
+  const auto empty = [&](auto& from, auto& to) {
+    if (ranks_ == 1) to.insert(to.end(), from.begin(), from.end());
+    from.clear();
+  };
+  empty(batch.row, data.row);
+  empty(batch.column, data.column);
+  empty(batch.real, data.real);
+  empty(batch.imag, data.imag);
+}
+
 void OwnEntries::expect(std::int64_t entries) {
   const std::size_t room = ranks_ == 1 ? entries : 2 * entries / ranks_;
   const auto reserve = [&](auto& items) {

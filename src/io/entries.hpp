@@ -45,6 +45,8 @@ class OwnEntries {
   void add(int row, int column, Complex value) {
     if (keeps(row, column)) add_entry(data, row, column, value);
   }
+  /// Empties the batch.
+  void take(MatrixData& batch);
   /// Makes room for this rank's share of so many.
   void expect(std::int64_t entries);
 

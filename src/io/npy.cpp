@@ -128,6 +128,35 @@ std::int64_t NpyArray::fetch(std::int64_t index) {
   return stored - first_;
 }
 
+void NpyArray::refuse_item(std::int64_t index, double item, std::int64_t least, std::int64_t most) const {
+  refuse(place_, "item {} (counted from 0) is {}, but must be a whole number from {} to {}", index, item, least, most);
+}
+
+std::span<const double> NpyArray::run(std::int64_t first, std::int64_t end) {
+  const std::int64_t k = fetch(first);
+  if (is_complex()) return {&block_[2 * k], 1};
+  return std::span(block_).subspan(k, header_.column_major ? 1 : std::min(end, end_) - first);
+}
+
+void NpyArray::append_values(std::int64_t first, std::int64_t end, MatrixData& to) {
+  while (first < end) {
+    const std::span<const double> items = run(first, end);
+    const auto bad = std::ranges::find_if_not(items, [](double item) { return std::isfinite(item); });
+    if (bad != items.end()) check_finite(place_, first + (bad - items.begin()), *bad);
+    to.real.insert(to.real.end(), items.begin(), items.end());
+    if (is_complex()) to.imag.push_back(value(first).imag());
+    first += std::ssize(items);
+  }
+}
+
+void NpyArray::append_indices(std::int64_t first, std::int64_t end, std::int64_t length, std::vector<int>& to) {
+  while (first < end) {
+    const std::span<const double> items = run(first, end);
+    for (const double item : items) check_whole(first++, item, 0, length - 1);
+    to.insert(to.end(), items.begin(), items.end());
+  }
+}
+
 std::string NpyArray::text() {
   std::string characters = take(source_, size() * header_.item_bytes, place_, "values");
   end_ = size();

@@ -110,21 +110,28 @@ class NpyArray {
   }
   std::int64_t whole(std::int64_t index, std::int64_t least, std::int64_t most) {
     const double item = value(index).real();
-    const bool fits = item >= static_cast<double>(least) && item <= static_cast<double>(most);
-    if (!fits || item != static_cast<double>(static_cast<std::int64_t>(item))) {
-      refuse(place_, "item {} (counted from 0) is {}, but must be a whole number from {} to {}", index, item, least,
-             most);
-    }
+    check_whole(index, item, least, most);
     return static_cast<std::int64_t>(item);
   }
+  /// The same for the items from `first` up to `end`, which are appended. An index must be below `length`.
+  void append_values(std::int64_t first, std::int64_t end, MatrixData& to);
+  void append_indices(std::int64_t first, std::int64_t end, std::int64_t length, std::vector<int>& to);
   /// The characters of an array that holds one ASCII string.
   std::string text();
   /// Reads on to the end of the source, which must be that of the array.
   void finish();
 
  private:
+  void check_whole(std::int64_t index, double item, std::int64_t least, std::int64_t most) const {
+    const bool fits = item >= static_cast<double>(least) && item <= static_cast<double>(most);
+    if (fits && item == static_cast<double>(static_cast<std::int64_t>(item))) return;
+    refuse_item(index, item, least, most);
+  }
+  [[noreturn]] void refuse_item(std::int64_t index, double item, std::int64_t least, std::int64_t most) const;
   /// The item's place in the block, once that holds it.
   std::int64_t fetch(std::int64_t index);
+  /// The real parts of the item `first` and of those before `end` that follow it directly in the block.
+  std::span<const double> run(std::int64_t first, std::int64_t end);
 
   ByteSource source_;
   std::string place_;

@@ -106,9 +106,8 @@ class Archive {
   std::list<NpyArray> arrays_;
 };
 
-int index_at(NpyArray& indices, std::int64_t k, std::int64_t length) {
-  return static_cast<int>(indices.whole(k, 0, length - 1));
-}
+/// So many stay in a core's cache while they are checked.
+constexpr std::int64_t batch_items = 1 << 12;
 
 void read_coo(Archive& archive, NpyArray& values, OwnEntries& own) {
   const bool together = archive.has("coords");  // a row of rows above a row of columns
@@ -117,9 +116,26 @@ void read_coo(Archive& archive, NpyArray& values, OwnEntries& own) {
   if (rows.size() != (together ? 2 : 1) * values.size() || columns.size() != rows.size()) {
     refuse(values.place(), "it has {} items, which is not the number of rows and of columns", values.size());
   }
-  for (std::int64_t k = 0; k < values.size(); ++k) {
-    own.add(index_at(rows, k, own.data.rows), index_at(columns, together ? values.size() + k : k, own.data.cols),
-            values.value(k));
+  const std::int64_t skipped = together ? values.size() : 0;
+  MatrixData batch;
+  for (std::int64_t first = 0; first < values.size(); first += batch_items) {
+    const std::int64_t end = std::min(first + batch_items, values.size());
+    rows.append_indices(first, end, own.data.rows, batch.row);
+    columns.append_indices(skipped + first, skipped + end, own.data.cols, batch.column);
+    values.append_values(first, end, batch);
+    own.take(batch);
+  }
+}
+
+/// From the rows and columns of blocks to those of their entries.
+void open_blocks(MatrixData& batch, int height, int width) {
+  const std::vector<int> rows = std::exchange(batch.row, {});
+  const std::vector<int> columns = std::exchange(batch.column, {});
+  for (std::size_t k = 0; k < rows.size(); ++k) {
+    for (int r = 0; r < height; ++r) {
+      batch.row.insert(batch.row.end(), width, rows[k] * height + r);
+      for (int c = 0; c < width; ++c) batch.column.push_back(columns[k] * width + c);
+    }
   }
 }
 
@@ -136,19 +152,24 @@ void read_compressed(Archive& archive, NpyArray& values, bool by_column, OwnEntr
   if (starts.size() != lines + 1) {
     refuse(starts.place(), "it has {} items, but the shape calls for {}", starts.size(), lines + 1);
   }
+  const std::int64_t area = std::min(std::int64_t{height} * width, values.size() + 1);  // cannot overflow
   std::int64_t k = starts.whole(0, 0, 0);
+  MatrixData batch;
+  const auto finish_batch = [&] {
+    const std::int64_t first = k - std::ssize(batch.row);
+    indices.append_indices(first, k, across, batch.column);
+    values.append_values(first * area, k * area, batch);
+    if (blocks) open_blocks(batch, height, width);
+    if (by_column) std::swap(batch.row, batch.column);
+    own.take(batch);
+  };
   for (int line = 0; line < lines; ++line) {
     for (const std::int64_t end = starts.whole(line + 1, k, indices.size()); k < end; ++k) {
-      const int index = index_at(indices, k, across);
-      for (int r = 0; r < height; ++r) {
-        for (int c = 0; c < width; ++c) {
-          const int i = line * height + r;
-          const int j = index * width + c;
-          own.add(by_column ? j : i, by_column ? i : j, values.value((k * height + r) * width + c));
-        }
-      }
+      if (std::ssize(batch.row) == batch_items) finish_batch();
+      batch.row.push_back(line);
     }
   }
+  finish_batch();
 }
 
 // Zeros on a stored diagonal are padding, as they are to SciPy.

@@ -72,6 +72,26 @@ TEST_F(Numpy, EachSparseFormat) {
   }
 }
 
+TEST_F(Numpy, LongArchives) {
+  std::vector<int> columns;
+  Doubles values;
+  for (int k = 0; k < 40000; ++k) {
+    columns.push_back(k % 3);
+    values.push_back(k);
+  }
+  const auto archive = [&] {
+    return npz("csr", {{"indptr", ints({0, 25000, 40000})}, {"indices", ints(columns)}, {"data", doubles(values)}});
+  };
+  const io::MatrixData data = matrix(archive());
+  EXPECT_EQ(data.column, columns);
+  EXPECT_EQ(data.real, values);
+  EXPECT_EQ(std::ranges::find(data.row, 1) - data.row.begin(), 25000);
+  values[33333] = NAN;
+  EXPECT_TRUE(bad_matrix(archive(), {"'data'", "item 33333", "finite"}));
+  columns[22222] = -1;
+  EXPECT_TRUE(bad_matrix(archive(), {"'indices'", "item 22222", "0 to 3"}));
+}
+
 TEST_F(Numpy, BadArchives) {
   EXPECT_TRUE(bad_matrix(csr_npz({0, 2, 3}, {0, 4, 1}), {"'indices'", "item 1", "0 to 3"}));
   EXPECT_TRUE(bad_matrix(csr_npz({0, 2, 1}, {0, 2, 1}), {"'indptr'", "item 2"}));
