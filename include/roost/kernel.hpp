@@ -23,6 +23,8 @@ namespace detail {
 
 /// f(begin, end) for each block of [0, n), on all threads. Of the exceptions thrown, the first block's is passed on.
 void in_blocks(std::size_t n, std::size_t block, const std::function<void(std::size_t, std::size_t)>& f);
+/// Writes to the pages of memory that is about to be filled, so that they fault in on all threads.
+void touch_pages(void* memory, std::size_t bytes);
 /// Calls `launch` with the device current, waits for its stream, and throws DeviceError if a kernel failed.
 void launch_on(const Device& device, const std::function<void()>& launch);
 

@@ -7,6 +7,7 @@
 #include <span>
 
 #include "roost/arrays.hpp"
+#include "roost/kernel.hpp"
 #include "roost/records/views.hpp"
 
 namespace roost {
@@ -46,9 +47,6 @@ class Store {
   [[nodiscard]] State& state() const;
   std::unique_ptr<State> state_;
 };
-
-/// Takes the page faults of fresh memory on all threads.
-void touch_pages(void* memory, std::size_t bytes);
 
 /// f(record) for a stretch of the source, with the memory of later ones on its way.
 template <class T, class F>
@@ -133,7 +131,7 @@ class Records {
     static_assert(std::is_default_constructible_v<T>, "give the record a default constructor, or use copy_to");
     std::vector<T> records;
     records.reserve(count);
-    detail::records::touch_pages(records.data(), count * sizeof(T));
+    detail::touch_pages(records.data(), count * sizeof(T));
     records.resize(count);
     read(positions, records);
     return records;

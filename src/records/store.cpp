@@ -1,4 +1,3 @@
-#include "runtime/huge_pages.hpp"
 
 #include <algorithm>
 #include <bit>
@@ -215,14 +214,6 @@ void Store::read(const Indices* positions, std::size_t count, const Sink& sink) 
   const Buffer<std::int64_t> wanted(own.context, checked(own.context, *positions, own.size));
   own.deliver(own.kernels.gather(own.context, own.types, own.table, wanted.data(), static_cast<int>(count), {}), count,
               sink);
-}
-
-void touch_pages(void* memory, std::size_t bytes) {
-  constexpr std::size_t page = 4096;
-  const std::span<char> pages = ask_for_huge_pages(memory, bytes);
-  in_blocks(pages.size(), huge_page, [=](std::size_t at, std::size_t end) {
-    for (; at < end; at += page) static_cast<volatile char*>(pages.data())[at] = 0;
-  });
 }
 
 }  // namespace roost::detail::records

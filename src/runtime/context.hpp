@@ -78,11 +78,6 @@ class Call {
   int entered_;
 };
 
-/// f(first, count) for pieces of this many bytes, on all threads if they are many.
-void in_pieces(std::size_t bytes, const std::function<void(std::size_t, std::size_t)>& f);
-/// memcpy on all threads.
-void parallel_copy(void* to, const void* from, std::size_t bytes);
-
 namespace cpu {
 std::shared_ptr<Context> open(const DeviceOptions& options);
 DeviceInfo describe();

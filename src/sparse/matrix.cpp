@@ -5,6 +5,7 @@
 
 #include "ranks/distribution.hpp"
 #include "roost/error.hpp"
+#include "roost/kernel.hpp"
 #include "runtime/host_arrays.hpp"
 #include "runtime/stopwatch.hpp"
 #include "runtime/text.hpp"
@@ -57,11 +58,12 @@ class Localised {
 std::vector<double> gather_on_host(Values whole, const detail::HostIndices& positions) {
   const auto value = detail::reader_of(whole);
   std::vector<double> values(positions.size());
-#pragma omp parallel for schedule(static) if (positions.size() > 20000)
-  for (std::int64_t k = 0; k < positions.size(); ++k) {
-    const std::int64_t p = positions[k];
-    if (p >= 0 && p < whole.size()) values[k] = value[p];
-  }
+  detail::in_blocks(values.size(), 8192, [&](std::size_t first, std::size_t end) {
+    for (auto k = static_cast<std::int64_t>(first); std::cmp_less(k, end); ++k) {
+      const std::int64_t p = positions[k];
+      if (p >= 0 && p < whole.size()) values[k] = value[p];
+    }
+  });
   return values;
 }
 

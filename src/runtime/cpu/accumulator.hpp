@@ -33,19 +33,18 @@ class Accumulator {
     const RowPool::View to = pool.view();
     const auto last_row = Buffer<int>::zeros(context, size());
     const Buffer<int> found(context, size());
-#pragma omp parallel for schedule(dynamic, rows_ / 256 + 1) num_threads(threads_) if (rows_ > 16 && threads_pay())
-    for (int row = 0; row < rows_; ++row) {
-      if (load_shared(to.used) > static_cast<unsigned>(most_entries)) continue;
-      int* begin = found.data() + own_part();
-      PatternSink sink{{cells_.data() + own_part()}, last_row.data() + own_part(), begin, row + 1};
+    each_row(rows_, [&](int row, std::size_t own_part) {
+      if (load_shared(to.used) > static_cast<unsigned>(most_entries)) return;
+      int* begin = found.data() + own_part;
+      PatternSink sink{{cells_.data() + own_part}, last_row.data() + own_part, begin, row + 1};
       sink.last_row[cols_] = sink.mark;
       const auto unit = terms(Team{}, Share{}, row, sink);
       const int length = static_cast<int>(sink.end - begin);
       const int first = to.claim(row, length);
-      if (first < 0) continue;
+      if (first < 0) return;
       sort_into(begin, length, to.column + first);
       sink.take(unit, to.column + first, length, to.value + first);
-    }
+    });
     return pool.take(context);
   }
 
@@ -55,14 +54,12 @@ class Accumulator {
   /// Writes the values of some of its rows again.
   template <class Terms>
   void refresh(Context& /*context*/, Items rows, Terms terms, const int* start, const int* column, double* value) {
-    const int n = rows.size();
-#pragma omp parallel for schedule(dynamic, n / 256 + 1) num_threads(threads_) if (n > 16 && threads_pay())
-    for (int k = 0; k < n; ++k) {
+    each_row(rows.size(), [&](int k, std::size_t own_part) {
       const int row = rows[k];
-      ValueSink sink{cells_.data() + own_part()};
+      ValueSink sink{cells_.data() + own_part};
       const auto unit = terms(Team{}, Share{}, row, sink);
       sink.take(unit, column + start[row], start[row + 1] - start[row], value + start[row]);
-    }
+    });
   }
 
  private:
@@ -104,7 +101,17 @@ class Accumulator {
   /// Each thread has a cell for every column and the blank, on cache lines of its own.
   [[nodiscard]] std::size_t part() const { return static_cast<std::size_t>(cols_) + 32; }
   [[nodiscard]] std::size_t size() const { return threads_ * part(); }
-  [[nodiscard]] std::size_t own_part() const { return omp_get_thread_num() * part(); }
+
+  /// f(k, where the thread's part starts) for each k below n.
+  template <class F>
+  void each_row(int n, F f) const {
+    const ThreadLimit limit(threads_);
+    const int tasks = n > 16 ? std::min(n, 256) : 1;
+    for_each_task(tasks, Handout::singly, [&](std::int64_t task, int thread) {
+      const auto end = static_cast<int>((task + 1) * n / tasks);
+      for (auto k = static_cast<int>(task * n / tasks); k < end; ++k) f(k, thread * part());
+    });
+  }
 
   int rows_ = 0, cols_ = 0, threads_ = 1;
   Buffer<std::int64_t> cells_;

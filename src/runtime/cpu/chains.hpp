@@ -95,11 +95,10 @@ void in_order(Context& /*context*/, int n, int /*team_size*/, const Tasks& tasks
   // Early tasks would mostly wait for their neighbours, so one thread takes them.
   constexpr int lead = 16384, share = 256;
   run_tasks(tasks, 0, std::min(n, lead));
-  std::atomic<std::int64_t> next = lead;
-#pragma omp parallel if (n > lead)
-  for (std::int64_t begin = 0; (begin = next.fetch_add(share, std::memory_order_relaxed)) < n;) {
-    run_tasks(tasks, static_cast<int>(begin), static_cast<int>(std::min<std::int64_t>(n, begin + share)));
-  }
+  for_each_task(divide_up(std::max(n - lead, 0), share), Handout::singly, [&](int k, int /*thread*/) {
+    const int begin = lead + k * share;
+    run_tasks(tasks, begin, begin + std::min(n - begin, share));
+  });
 }
 
 }  // namespace roost::detail::cpu

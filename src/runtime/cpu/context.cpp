@@ -8,6 +8,7 @@
 #include <cstring>
 #include <utility>
 
+#include "runtime/host_loops.hpp"
 #include "runtime/huge_pages.hpp"
 #include "runtime/text.hpp"
 

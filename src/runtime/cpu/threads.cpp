@@ -26,21 +26,23 @@ ThreadLimit::~ThreadLimit() {
   if (omp_get_max_threads() != before_) omp_set_num_threads(before_);
 }
 
-bool threads_pay() { return account.pays(omp_get_wtime()); }
-
-void share_tasks(int count, void (*task)(const void*, int), const void* work) {
+void share_tasks(int count, Handout handout, void (*task)(const void*, int, int), const void* work) {
   // Even a team of one thread costs OpenMP an allocation and a system call.
   int first = 0;
-  while (first < count && (count == 1 || omp_get_max_threads() == 1 || !threads_pay())) task(work, first++);
+  while (first < count && (count == 1 || omp_get_max_threads() == 1 || !account.pays(omp_get_wtime()))) {
+    task(work, first++, 0);
+  }
   if (first == count) return;
 
+  const int run = handout == Handout::singly ? 1 : count / (8 * omp_get_max_threads()) + 1;
   const double start = omp_get_wtime();
   double busy = 0;
 #pragma omp parallel reduction(+ : busy)
   {
     busy -= omp_get_wtime();
-#pragma omp for schedule(dynamic, count / (8 * omp_get_num_threads()) + 1) nowait
-    for (int k = first; k < count; ++k) task(work, k);
+    const int thread = omp_get_thread_num();
+#pragma omp for schedule(monotonic : dynamic, run) nowait
+    for (int k = first; k < count; ++k) task(work, k, thread);
     busy += omp_get_wtime();
   }
   account.book(start, omp_get_wtime(), busy);

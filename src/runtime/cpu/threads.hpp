@@ -23,20 +23,28 @@ class ThreadLimit {
   int before_;
 };
 
-/// False for a while after threads have cost the calling one more time than they saved.
-bool threads_pay();
+enum class Handout : std::uint8_t {
+  singly,   ///< for tasks of uneven length
+  in_runs,  ///< for like tasks, which gain from following each other through memory
+};
 
-/// task(work, k) for each k below `count`. It must not throw.
-void share_tasks(int count, void (*task)(const void*, int), const void* work);
+/// task(work, k, thread) for each k below `count`, with `thread` below OpenMP's most. Tasks start in
+/// order, and must not throw.
+void share_tasks(int count, Handout handout, void (*task)(const void*, int, int), const void* work);
+
+/// f(k, thread) for each k below `count`.
+template <class F>
+void for_each_task(int count, Handout handout, const F& f) {
+  share_tasks(
+      count, handout, [](const void* erased, int k, int thread) { (*static_cast<const F*>(erased))(k, thread); }, &f);
+}
 
 /// f(block, begin, end) over [0, n) in blocks of a fixed size.
 template <class F>
 void for_each_block(int n, int block_size, F f) {
-  const auto work = [&](int block) {
+  for_each_task(divide_up(n, block_size), Handout::in_runs, [&](int block, int /*thread*/) {
     f(block, block * block_size, static_cast<int>(std::min<std::int64_t>(n, std::int64_t{block + 1} * block_size)));
-  };
-  share_tasks(
-      divide_up(n, block_size), [](const void* erased, int k) { (*static_cast<decltype(&work)>(erased))(k); }, &work);
+  });
 }
 
 }  // namespace roost::detail::cpu

@@ -5,7 +5,9 @@
 #include <emmintrin.h>
 #endif
 
+#include "roost/kernel.hpp"
 #include "runtime/cuda/context.hpp"
+#include "runtime/host_loops.hpp"
 
 namespace roost::detail::gpu {
 
@@ -66,6 +68,8 @@ void Staging::download(char* to, const char* from, std::size_t bytes, cudaStream
       const std::size_t at = asked * chunk_bytes;
       send(asked, await(asked), from + at, std::min(chunk_bytes, bytes - at), stream);
     }
+    // Threads that copy one chunk into fresh memory would all wait for the same huge page.
+    if (turn == 0) touch_pages(to, bytes);
     const std::size_t at = turn * chunk_bytes;
     parallel_copy(to + at, await(turn), std::min(chunk_bytes, bytes - at));
   }
