@@ -14,7 +14,7 @@ double largest(const Ranks& ranks, double own) { return std::ranges::max(ranks.g
 
 void time_workload(const Ranks& ranks, const Device& device, workloads::Kind kind, double rows) {
   const int side = side_for(kind, rows);
-  const workloads::Workload workload(kind, side, workloads::Numbering::standard, ranks.share(all_rows(kind, side)));
+  const workloads::Workload workload(kind, side, workloads::Numbering::standard, {ranks.rank(), ranks.size()});
   const std::vector<double> values = workload.values(0);
   const std::vector<double>& b = workload.rhs();
   std::vector<double> x(b.size());

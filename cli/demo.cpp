@@ -15,8 +15,10 @@ int demo(const CommonArgs& common, const SeriesArgs& series_args, const DemoArgs
   const int rows = all_rows(args.kind, side);
 
   const auto workload = with_status("generating the problem", [&] {
-    return team.each(
-        [&] { return workloads::Workload(args.kind, side, workloads::Numbering::standard, team.ranks.share(rows)); });
+    return team.each([&] {
+      return workloads::Workload(args.kind, side, workloads::Numbering::standard,
+                                 {team.ranks.rank(), team.ranks.size()});
+    });
   });
   Matrix matrix = with_status("making the matrix", [&] {
     return Matrix(

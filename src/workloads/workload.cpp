@@ -72,52 +72,47 @@ struct Workload::Row {
   }
 };
 
-Workload::Workload(Kind kind, int side, Numbering numbering, std::optional<Range> stretch)
-    : kind_(kind), extent_{side, side, dimensions(kind) == 3 ? side : 1} {
-  const int cells = all_rows(kind, side);
-  const Range own = stretch.value_or(Range{0, cells});
-  const auto pairs = [&](Cell d) { return 1.0 * (extent_[0] - d[0]) * (extent_[1] - d[1]) * (extent_[2] - d[2]); };
+Workload::Workload(Kind kind, int side, Numbering numbering, Part part)
+    : kind_(kind), grid_{.extent = {side, side, dimensions(kind) == 3 ? side : 1}} {
+  all_rows(kind, side);  // which refuses a bad side
+  own_ = grid_.part(part);
+  reach_ = grid_.near(own_, 1);
+  const auto pairs = [&](Cell d) {
+    return 1.0 * (own_.extent[0] - d[0]) * (own_.extent[1] - d[1]) * (own_.extent[2] - d[2]);
+  };
   double entries = pairs({0, 0, 0});
   for (const Cell& d : std::span(directions).first(traits(kind).directions)) {
     links_.push_back({-d[0], -d[1], -d[2]});
     links_.push_back(d);
     entries += 2 * pairs(d);
   }
-  if (entries * static_cast<double>(own.length) / cells > max_matrix_size) {
-    refuse_side(kind, side, "which gives more than 2^31 entries; choose a smaller side");
-  }
+  if (entries > max_matrix_size) refuse_side(kind, side, "which gives more than 2^31 entries; choose a smaller side");
 
-  first_row_ = static_cast<int>(own.first);
-  rhs_.resize(own.length);
-  if (numbering == Numbering::random) {
-    cell_of_row_ = random_order(cells);
-  } else {
-    const std::int64_t reach = cells / side + side + 1 + shuffle_window;
-    const auto bound = [&](std::int64_t row) {
-      return static_cast<int>(std::clamp<std::int64_t>(row / shuffle_window * shuffle_window, 0, cells));
-    };
-    base_ = bound(own.first - reach);
-    const int end = bound(own.first + own.length + reach + shuffle_window);
-    cell_of_row_ = kind == Kind::mesh3d ? locally_shuffled_order(base_, end) : natural_order(base_, end);
-  }
+  row_of_cell_.resize(reach_.size());
+  for (int other = 0; other < part.count; ++other) number_cells(grid_.part({other, part.count}), numbering);
   fill_cells();
   fill_pattern();
 }
 
-Workload::Cell Workload::cell_at(int index) const {
-  const int line = index / extent_[0];
-  return {index % extent_[0], line % extent_[1], line / extent_[1]};
-}
-
-// -1 outside the box.
-int Workload::index_of(Cell cell) const {
-  for (int axis = 0; axis < 3; ++axis) {
-    if (cell[axis] < 0 || cell[axis] >= extent_[axis]) return -1;
+void Workload::number_cells(const Box& box, Numbering numbering) {
+  const Box wanted = box.near(reach_);
+  if (wanted.size() == 0) return;
+  const auto window = [&](int k) { return box.index_of(wanted.cell_at(k)) / shuffle_window * shuffle_window; };
+  const int first = numbering == Numbering::random ? 0 : window(0);
+  const int last = window(wanted.size() - 1);
+  const int end = last + std::min(shuffle_window, box.size() - last);
+  std::vector<int> order = numbering == Numbering::random ? random_order(box.size())
+                           : kind_ == Kind::mesh3d        ? locally_shuffled_order(first, end)
+                                                          : natural_order(first, end);
+#pragma omp parallel for
+  for (int k = 0; k < static_cast<int>(order.size()); ++k) {
+    const int place = reach_.index_of(box.cell_at(order[k]));
+    if (place >= 0) row_of_cell_[place] = box.before + first + k;
   }
-  return (cell[2] * extent_[1] + cell[1]) * extent_[0] + cell[0];
+  if (own_.index_of(box.low) == 0) cell_of_row_ = std::move(order);
 }
 
-double Workload::centre(Cell cell, int axis) const { return (cell[axis] + 0.5) / extent_[axis]; }
+double Workload::centre(Cell cell, int axis) const { return (cell[axis] + 0.5) / grid_.extent[axis]; }
 
 Workload::Ball Workload::ball_at(int step) const {
   const double angle = 0.7 * step;
@@ -136,22 +131,21 @@ bool Workload::covers(const Ball& ball, Cell cell) const {
 
 void Workload::fill_cells() {
   using std::numbers::pi;
-  std::vector<std::array<double, 3>> wave(extent_[0]);
-  for (int i = 0; i < extent_[0]; ++i) {
+  std::vector<std::array<double, 3>> wave(grid_.extent[0]);
+  for (int i = 0; i < grid_.extent[0]; ++i) {
     const Cell cell{i, i, i};
     wave[i] = {std::sin(4 * pi * centre(cell, 0)), std::sin(6 * pi * centre(cell, 1)),
                std::cos(4 * pi * centre(cell, 2))};
   }
-  row_of_cell_.resize(cell_of_row_.size());
-  conductivity_.resize(cell_of_row_.size());
+  rhs_.resize(own_.size());
+  conductivity_.resize(reach_.size());
 #pragma omp parallel for
-  for (int row = 0; row < rows(); ++row) rhs_[row] = noise(Noise::source, cell_of_own(row));
+  for (int row = 0; row < rows(); ++row) rhs_[row] = noise(Noise::source, grid_.index_of(cell_of(row)));
 #pragma omp parallel for
-  for (int i = 0; i < static_cast<int>(cell_of_row_.size()); ++i) {
-    row_of_cell_[cell_of_row_[i] - base_] = base_ + i;
-    const Cell cell = cell_at(base_ + i);
+  for (int i = 0; i < reach_.size(); ++i) {
+    const Cell cell = reach_.cell_at(i);
     const double smooth = wave[cell[0]][0] * wave[cell[1]][1] * wave[cell[2]][2];
-    conductivity_[i] = std::pow(10.0, smooth + 0.5 * (noise(Noise::conductivity, base_ + i) - 0.5));
+    conductivity_[i] = std::pow(10.0, smooth + 0.5 * (noise(Noise::conductivity, grid_.index_of(cell)) - 0.5));
   }
 }
 
@@ -159,8 +153,8 @@ void Workload::fill_pattern() {
   row_start_.resize(rhs_.size() + 1);
 #pragma omp parallel for
   for (int row = 0; row < rows(); ++row) {
-    const Cell cell = cell_at(cell_of_own(row));
-    const auto inside = [&](Cell d) { return index_of({cell[0] + d[0], cell[1] + d[1], cell[2] + d[2]}) >= 0; };
+    const Cell cell = cell_of(row);
+    const auto inside = [&](Cell d) { return grid_.index_of({cell[0] + d[0], cell[1] + d[1], cell[2] + d[2]}) >= 0; };
     row_start_[row + 1] = 1 + static_cast<int>(std::ranges::count_if(links_, inside));
   }
   std::inclusive_scan(row_start_.begin(), row_start_.end(), row_start_.begin());
@@ -175,18 +169,18 @@ void Workload::fill_pattern() {
 
 // Two cells are joined by the harmonic mean of their conductivities. The walls, half a cell away, are held at zero.
 Workload::Row Workload::assemble(int row, const Ball& ball) const {
-  const Cell cell = cell_at(cell_of_own(row));
+  const Cell cell = cell_of(row);
   const auto conductivity = [&](Cell where, int index) {
-    return conductivity_[index - base_] * (ball.radius > 0 && covers(ball, where) ? ball_contrast : 1);
+    return conductivity_[index] * (ball.radius > 0 && covers(ball, where) ? ball_contrast : 1);
   };
-  const double own = conductivity(cell, cell_of_own(row));
+  const double own = conductivity(cell, reach_.index_of(cell));
   const std::array<double, 3> velocity{-4 * (centre(cell, 1) - 0.5), 4 * (centre(cell, 0) - 0.5), 1};
 
   Row entries;
   double diagonal = 0;
   for (const Cell& d : links_) {
     const Cell next{cell[0] + d[0], cell[1] + d[1], cell[2] + d[2]};
-    const int neighbour = index_of(next);
+    const int neighbour = reach_.index_of(next);
     double weight = 2 * own;
     if (neighbour >= 0) {
       const double other = conductivity(next, neighbour);
@@ -195,9 +189,9 @@ Workload::Row Workload::assemble(int row, const Ball& ball) const {
     weight /= std::abs(d[0]) + std::abs(d[1]) + std::abs(d[2]);
     if (kind_ == Kind::flow3d) weight += std::max(0.0, -std::inner_product(d.begin(), d.end(), velocity.begin(), 0.0));
     diagonal += weight;
-    if (neighbour >= 0) entries.insert(row_of_cell_[neighbour - base_], -weight);
+    if (neighbour >= 0) entries.insert(row_of_cell_[neighbour], -weight);
   }
-  entries.insert(first_row_ + row, diagonal);
+  entries.insert(own_.before + row, diagonal);
   return entries;
 }
 
@@ -216,23 +210,17 @@ std::vector<double> Workload::values(int step) const {
 std::vector<int> Workload::rows_near(const Ball& ball) const {
   std::vector<int> found;
   if (ball.radius == 0) return found;
-  const Ball halo{ball.centre, ball.radius + 2.0 / extent_[0]};
-  Cell low{};
-  Cell high{};
+  const Ball halo{ball.centre, ball.radius + 2.0 / grid_.extent[0]};
+  Box around;
   for (int axis = 0; axis < 3; ++axis) {
     const double middle = 0.5 + halo.centre[axis];
-    low[axis] = std::max(0, static_cast<int>((middle - halo.radius) * extent_[axis]));
-    high[axis] = std::min(extent_[axis], static_cast<int>((middle + halo.radius) * extent_[axis]) + 1);
+    around.low[axis] = static_cast<int>((middle - halo.radius) * grid_.extent[axis]);
+    around.extent[axis] = static_cast<int>((middle + halo.radius) * grid_.extent[axis]) + 1 - around.low[axis];
   }
-  for (int z = low[2]; z < high[2]; ++z) {
-    for (int y = low[1]; y < high[1]; ++y) {
-      for (int x = low[0]; x < high[0]; ++x) {
-        const int place = index_of({x, y, z}) - base_;
-        if (place < 0 || place >= std::ssize(row_of_cell_) || !covers(halo, {x, y, z})) continue;
-        const int row = row_of_cell_[place] - first_row_;
-        if (row >= 0 && row < rows()) found.push_back(row);
-      }
-    }
+  around = own_.near(around);
+  for (int k = 0; k < around.size(); ++k) {
+    const Cell cell = around.cell_at(k);
+    if (covers(halo, cell)) found.push_back(row_of_cell_[reach_.index_of(cell)] - own_.before);
   }
   std::ranges::sort(found);
   return found;
@@ -266,7 +254,7 @@ Changes Workload::changes(int step) const {
 }
 
 double Workload::residual(std::span<const double> values, std::span<const double> x) const {
-  if (values.size() != column_.size() || std::ssize(x) != all_rows(kind_, extent_[0])) {
+  if (values.size() != column_.size() || std::ssize(x) != grid_.size()) {
     throw std::invalid_argument("a residual takes one value for each entry, and one unknown for each row");
   }
   double r_squared = 0;

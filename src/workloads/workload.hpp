@@ -5,12 +5,12 @@
 
 #include <array>
 #include <cstdint>
-#include <optional>
 #include <span>
 #include <string_view>
 #include <vector>
 
 #include "roost/matrix.hpp"
+#include "workloads/box.hpp"
 
 namespace roost::workloads {
 
@@ -42,11 +42,12 @@ struct Changes {
   std::vector<double> values;
 };
 
-/// One system in CSR form, with sorted rows, or a stretch of its rows with the whole system's columns.
+/// One system in CSR form, with sorted rows, or the rows of one part with the whole system's columns. The parts are
+/// boxes, which are numbered one after another.
 class Workload {
  public:
   /// Throws std::invalid_argument if `side` is not positive, or if the entries would not fit 32-bit indices.
-  Workload(Kind kind, int side, Numbering numbering = Numbering::standard, std::optional<Range> stretch = {});
+  Workload(Kind kind, int side, Numbering numbering = Numbering::standard, Part part = {});
 
   [[nodiscard]] int rows() const { return static_cast<int>(rhs_.size()); }
   [[nodiscard]] const std::vector<int>& row_start() const { return row_start_; }
@@ -60,29 +61,25 @@ class Workload {
   [[nodiscard]] double residual(std::span<const double> values, std::span<const double> x) const;
 
  private:
-  using Cell = std::array<int, 3>;
   struct Ball;
   struct Row;
 
-  [[nodiscard]] Cell cell_at(int index) const;
-  [[nodiscard]] int cell_of_own(int row) const { return cell_of_row_[first_row_ + row - base_]; }
-  [[nodiscard]] int index_of(Cell cell) const;
+  [[nodiscard]] Cell cell_of(int row) const { return own_.cell_at(cell_of_row_[row]); }
   [[nodiscard]] double centre(Cell cell, int axis) const;
   [[nodiscard]] bool covers(const Ball& ball, Cell cell) const;
   [[nodiscard]] Ball ball_at(int step) const;
   [[nodiscard]] Row assemble(int row, const Ball& ball) const;
   [[nodiscard]] std::vector<int> rows_near(const Ball& ball) const;
+  void number_cells(const Box& box, Numbering numbering);
   void fill_cells();
   void fill_pattern();
 
   Kind kind_;
-  Cell extent_;
-  std::vector<Cell> links_;  // the offsets of a cell's neighbours
-  int first_row_ = 0;
-  // These three start at row or cell `base_`, and reach as far around the stretch as its links do.
-  int base_ = 0;
-  std::vector<int> cell_of_row_, row_of_cell_;
-  std::vector<double> conductivity_;  // without the ball
+  Box grid_, own_, reach_;            // `reach_` is the part with the cells that it is linked to
+  std::vector<Cell> links_;           // the offsets of a cell's neighbours
+  std::vector<int> cell_of_row_;      // within `own_`
+  std::vector<int> row_of_cell_;      // for each cell of `reach_`
+  std::vector<double> conductivity_;  // the same, without the ball
   std::vector<int> row_start_, column_;
   std::vector<double> rhs_;
 };

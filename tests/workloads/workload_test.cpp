@@ -72,20 +72,35 @@ TEST(Workloads, RandomNumberingPermutesTheSameSystem) {
   EXPECT_GT(distance / shuffled.rows(), 0.6 * shuffled.rows());
 }
 
-TEST(Workloads, AStretchIsThoseRowsOfTheWhole) {
+/// Σ bᵢ Aᵢⱼ bⱼ², which no renumbering changes.
+double form_of_parts(Kind kind, int side, Numbering numbering, int count) {
+  std::vector<Workload> parts;
+  std::vector<double> b;
+  for (int index = 0; index < count; ++index) {
+    const Workload& part = parts.emplace_back(kind, side, numbering, Part{index, count});
+    b.insert(b.end(), part.rhs().begin(), part.rhs().end());
+  }
+  double sum = 0;
+  for (const Workload& part : parts) {
+    const std::vector<double> values = part.values(1);
+    for (int row = 0; row < part.rows(); ++row) {
+      for (int k = part.row_start()[row]; k < part.row_start()[row + 1]; ++k) {
+        sum += part.rhs()[row] * values[k] * std::pow(b.at(part.column()[k]), 2);
+      }
+    }
+  }
+  return sum;
+}
+
+TEST(Workloads, PartsMakeUpTheSameSystem) {
   for (const Kind kind : all_kinds) {
-    const int side = side_for(kind, 60000);
-    const Workload whole(kind, side);
-    for (const Range rows : {Range{0, 100}, {20001, 17000}, {30000, 0}, {whole.rows() - 5000, 5000}}) {
-      const Workload part(kind, side, Numbering::standard, rows);
-      const auto entries = [&](const auto& all) {
-        return std::vector(all.begin() + whole.row_start()[rows.first],
-                           all.begin() + whole.row_start()[rows.first + rows.length]);
-      };
-      EXPECT_EQ(part.column(), entries(whole.column()));
-      EXPECT_EQ(part.values(1), entries(whole.values(1)));
-      EXPECT_TRUE(std::ranges::equal(part.rhs(), std::span(whole.rhs()).subspan(rows.first, rows.length)));
-      expect_changes_are_differences(part);
+    for (const int side : {2, side_for(kind, 40000)}) {
+      const double whole = form_of_parts(kind, side, Numbering::standard, 1);
+      for (const int count : {2, 7, 12}) {
+        EXPECT_NEAR(form_of_parts(kind, side, Numbering::standard, count) / whole, 1, 1e-10) << name(kind);
+      }
+      EXPECT_NEAR(form_of_parts(kind, side, Numbering::random, 3) / whole, 1, 1e-10) << name(kind);
+      expect_changes_are_differences(Workload(kind, side, Numbering::standard, {3, 7}));
     }
   }
 }
