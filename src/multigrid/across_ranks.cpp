@@ -121,9 +121,8 @@ void share_weights(Context& context, const Level& level, const Buffer<Weights>& 
 Buffer<int> border_rows(Context& context, const Level& level) {
   const CsrView A = level.A;
   const OwnRows own = level.own();
-  const Buffer<int> ranks = group_starts(context, A.rows, [=] ROOST_KERNEL(int i) {
-    return int{own.has(i) && !(own.has(A.column[A.start[i]]) && own.has(A.column[A.start[i + 1] - 1]))};
-  });
+  const Buffer<int> ranks =
+      group_starts(context, A.rows, [=] ROOST_KERNEL(int i) { return int{own.has(i) && !own.is_inner(A, i)}; });
   const int* rank = ranks.data();
   return tabulate<int>(context, ranks.read(A.rows), [=] ROOST_KERNEL(int k) { return group_of(rank, A.rows, k); });
 }

@@ -53,10 +53,9 @@ void make_compact(Context& context, Hierarchy& hierarchy, int l) {
   const CsrView A = level.A;
   const Numbering own = level.numbering();
   const MultigridSettings settings = hierarchy.settings;
-  if (l == 0 && !own.place)
-    level.compact.diagonals = lay_out_diagonals(context, A, settings.mirrored && !settings.careful);
-  if (l == 0) {
+  if (l == 0 && !own.place) {
     const OwnRows rows = level.own();
+    level.compact.diagonals = lay_out_diagonals(context, A, rows, settings.mirrored && !settings.careful);
     hierarchy.has_diagonals = 2 * rows.total(level.compact.diagonals.empty() ? 0 : rows.size()) > rows.in_all;
   }
   if (level.is_spread()) level.border = border_rows(context, level);

@@ -135,6 +135,8 @@ void reserve_width(Context& context, Hierarchy& hierarchy, int K) {
       *vector = level.own().vector<float>(context, static_cast<std::size_t>(K) * level.A.rows);
     }
   }
+  Level& finest = hierarchy.levels[0];
+  if (finest.is_spread()) finest.product = Buffer<float>(context, finest.u.size());
   hierarchy.width = K;
 }
 

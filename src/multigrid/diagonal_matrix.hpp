@@ -3,6 +3,7 @@
 
 #include <vector>
 
+#include "ranks/own_rows.hpp"
 #include "runtime/diagonals.hpp"
 #include "sparse/csr.hpp"
 
@@ -15,7 +16,7 @@ struct DiagonalWriter {
   std::uint16_t* rounded = nullptr;
   float* precise = nullptr;
 
-  /// Passes over an entry whose mirror stands for it.
+  /// Passes over an entry that is on no stored diagonal.
   ROOST_INLINE void put(int i, int j, float entry) const {
     int d = 0;
     while (d < count && offset[d] != j - i) ++d;
@@ -59,7 +60,7 @@ struct DiagonalMatrix {
 };
 
 /// A matrix of zeros with A's pattern, or an empty one unless that fills a few diagonals well. A's pattern must be
-/// symmetric and hold the main diagonal.
-DiagonalMatrix lay_out_diagonals(Context& context, CsrView A, bool mirrored);
+/// symmetric and hold the main diagonal. Only a rank's inner rows need fit, as the others' products are replaced.
+DiagonalMatrix lay_out_diagonals(Context& context, CsrView A, OwnRows own, bool mirrored);
 
 }  // namespace roost::detail::ROOST_BACKEND

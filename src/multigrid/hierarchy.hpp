@@ -68,6 +68,7 @@ struct Level {
   const Overlap* overlap = nullptr;  ///< where other ranks compute some of its rows
   bool is_gathered = false;          ///< from then on, every rank works on all of them
   Buffer<int> border;                ///< the own rows that are linked to a ghost
+  Buffer<float> product;             ///< on the finest level, a product whose sums are still to be taken
 
   [[nodiscard]] bool is_spread() const { return overlap && !is_gathered; }
   [[nodiscard]] OwnRows own() const { return is_spread() ? overlap->own() : OwnRows(A.rows); }

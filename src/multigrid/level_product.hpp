@@ -38,20 +38,23 @@ void multiply(Context& context, const Level& level, Operands<K> in, F epilogue) 
   multiply_border<Precise>(context, level, in, epilogue);
 }
 
-/// The same with sums, which count each row once, so the ghosts come first.
+template <int K>
+struct KeepProduct {
+  Pack<K>* to;
+  ROOST_KERNEL void operator()(int i, const RowResult<K>& row) const { to[i] = row.product; }
+};
+
+/// The same with sums. Across ranks they wait until the border is done, so as to count each row once.
 template <bool Precise, int N, int K, class F, class Finish>
 void multiply(Context& context, const Level& level, Operands<K> in, F epilogue, Finish finish) {
-  level.fetch_ghosts(context, const_cast<Pack<K>*>(in.x));
-  const OwnRows own = level.own();
-  const int first = own.first;
-  const auto count = static_cast<unsigned>(own.size());
-  const AcrossRanks<N, Finish> across(context, own, finish);
-  const auto of_own_row = [=] ROOST_KERNEL(int i, const RowResult<K>& row) -> Sums<N> {
-    const Sums<N> sums = epilogue(i, row);
-    return Sums<N>::each([&](int k) { return only_if(static_cast<unsigned>(i - first) < count, sums[k]); });
+  if (!level.is_spread()) return multiply<Precise, N>(context, level.compact, in, epilogue, finish);
+  auto* product = reinterpret_cast<Pack<K>*>(level.product.data());
+  multiply<Precise>(context, level, Operands<K>{in.x}, KeepProduct<K>{product});
+  const auto of_row = [=] ROOST_KERNEL(int i) -> Sums<N> {
+    return epilogue(
+        i, RowResult<K>{product[i], in.x[i], in.b ? in.b[i] : Pack<K>{}, in.scale ? from_bfloat16(in.scale[i]) : 0});
   };
-  multiply<Precise, N>(context, level.compact, in, of_own_row, across);
-  across.complete(context);
+  sum<N>(context, level.own(), of_row, finish);
 }
 
 }  // namespace roost::detail::ROOST_BACKEND

@@ -20,6 +20,11 @@ struct OwnRows {
 
   [[nodiscard]] ROOST_INLINE int size() const { return end - first; }
   [[nodiscard]] ROOST_INLINE bool has(int i) const { return (i >= first) & (i < end); }
+  /// Whether the row is an own one with no link to a ghost. Its columns must be sorted, and include i.
+  template <class Rows>
+  [[nodiscard]] ROOST_INLINE bool is_inner(const Rows& A, int i) const {
+    return has(i) && has(A.column[A.start[i]]) && has(A.column[A.start[i + 1] - 1]);
+  }
   /// Over the ranks.
   [[nodiscard]] std::int64_t total(std::int64_t own) const { return peers ? peers->total(own) : own; }
   [[nodiscard]] bool any(bool own) const { return total(own) > 0; }
@@ -31,25 +36,6 @@ struct OwnRows {
   }
 };
 
-/// A reduction's `finish`, which waits for the other ranks' sums if there are any. Call `complete` after the reduction.
-template <int N, class Finish>
-struct AcrossRanks {
-  Finish finish;
-  Peers* peers;
-  Post post;
-
-  AcrossRanks(Context& context, const OwnRows& rows, Finish then) : finish(then), peers(rows.peers), post(context) {}
-  ROOST_KERNEL void operator()(const Sums<N>& sums) const { peers ? post(sums) : finish(sums); }
-
-  void complete(Context& context) const {
-    if (!peers) return;
-    Sums<N> sums = receive<N>(context);
-    peers->sum(sums.item);
-    const Finish then = finish;
-    for_each(context, 1, [=] ROOST_KERNEL(int) { then(sums); });
-  }
-};
-
 // The primitives of backend.hpp, on these rows.
 
 template <class F>
@@ -58,12 +44,19 @@ void stream(Context& context, OwnRows rows, F f) {
   stream(context, rows.size(), [=] ROOST_KERNEL(int k) { f(first + k); });
 }
 
+/// `finish` waits for the other ranks' sums, if there are any.
 template <int N, class F, class Finish>
 void sum(Context& context, OwnRows rows, F f, Finish finish) {
-  const AcrossRanks<N, Finish> across(context, rows, finish);
   const int first = rows.first;
-  sum<N>(context, rows.size(), [=] ROOST_KERNEL(int k) -> Sums<N> { return f(first + k); }, across);
-  across.complete(context);
+  const bool is_shared = rows.peers != nullptr;
+  const Post post(context);
+  sum<N>(
+      context, rows.size(), [=] ROOST_KERNEL(int k) -> Sums<N> { return f(first + k); },
+      [=] ROOST_KERNEL(const Sums<N>& own) { is_shared ? post(own) : finish(own); });
+  if (!is_shared) return;
+  Sums<N> sums = receive<N>(context);
+  rows.peers->sum(sums.item);
+  for_each(context, 1, [=] ROOST_KERNEL(int) { finish(sums); });
 }
 
 template <int N, class F>

@@ -55,24 +55,49 @@ class AcrossRanks : public OnDevice {
 };
 ROOST_ON_EACH_DEVICE(AcrossRanks);
 
+/// A workload that is numbered box by box.
+struct Boxes {
+  Boxes(Kind kind, int count, int step = 0) {
+    std::vector<Eigen::Triplet<double>> entries;
+    for (int index = 0; index < count; ++index) {
+      const Workload part(kind, dimensions(kind) == 2 ? 220 : 38, workloads::Numbering::standard, {index, count});
+      const Vector values = part.values(step);
+      for (int i = 0; i < part.rows(); ++i) {
+        for (int k = part.row_start()[i]; k < part.row_start()[i + 1]; ++k) {
+          entries.emplace_back(starts.back() + i, part.column()[k], values[k]);
+        }
+      }
+      b.insert(b.end(), part.rhs().begin(), part.rhs().end());
+      starts.push_back(starts.back() + part.rows());
+    }
+    A.resize(starts.back(), starts.back());
+    A.setFromTriplets(entries.begin(), entries.end());
+  }
+
+  Sparse A;
+  Vector b;
+  std::vector<int> starts{0};
+};
+
 TEST_P(AcrossRanks, IterationsHardlyRise) {
   for (const Kind kind : workloads::all_kinds) {
-    const Workload workload(kind, dimensions(kind) == 2 ? 220 : 38);
-    const int alone = iterations(1, to_sparse(workload), workload.rhs());
-    for (const int count : {2, 5})
-      EXPECT_LE(iterations(count, to_sparse(workload), workload.rhs()), 1.25 * alone) << name(kind);
+    const Boxes whole(kind, 1);
+    const Boxes boxes(kind, 8);
+    const int alone = iterations(1, whole.A, whole.b);
+    EXPECT_LE(iterations(5, whole.A, whole.b), 1.25 * alone) << name(kind);
+    EXPECT_LE(iterations(8, boxes.A, boxes.b, boxes.starts), 1.25 * alone) << name(kind);
   }
 }
 
 TEST_P(AcrossRanks, ChangesCrossTheBordersAsAFullRefreshWould) {
   for (const Kind kind : {Kind::heat2d, Kind::flow3d}) {
-    const Workload workload(kind, dimensions(kind) == 2 ? 220 : 38);
-    const Sparse before = to_sparse(workload);
-    const std::array steps{to_sparse(workload, 1), to_sparse(workload, 2)};
+    const Boxes before(kind, 3);
+    const std::array steps{Boxes(kind, 3, 1).A, Boxes(kind, 3, 2).A};
     ThreadRanks::run(3, [&](const Ranks& ranks) {
-      std::array slabs{Slab(before, ranks, new_device()), Slab(before, ranks, new_device())};
+      std::array slabs{Slab(before.A, ranks, new_device(), before.starts),
+                       Slab(before.A, ranks, new_device(), before.starts)};
       std::array solvers{Solver(slabs[0].matrix), Solver(slabs[1].matrix)};
-      const Vector r = slabs[0].own(workload.rhs());
+      const Vector r = slabs[0].own(before.b);
       std::array z{r, r};
       for (Solver& solver : solvers) solver.plan();
       for (const Sparse& A : steps) {
@@ -82,8 +107,8 @@ TEST_P(AcrossRanks, ChangesCrossTheBordersAsAFullRefreshWould) {
           solvers[k].precondition(r, z[k]);
         }
         EXPECT_TRUE(z[0] == z[1]) << name(kind);
-        EXPECT_LE(slabs[0].solve_and_check(solvers[0], A, workload.rhs()).iterations, 25);
-        slabs[1].solve_and_check(solvers[1], A, workload.rhs());
+        EXPECT_LE(slabs[0].solve_and_check(solvers[0], A, before.b).iterations, 25);
+        slabs[1].solve_and_check(solvers[1], A, before.b);
       }
     });
   }
