@@ -31,7 +31,8 @@ def fit(site: Site, shape: tuple[int, ...], method: str, arc: float = 2 * np.pi)
     points, distances = site.xp.stack([x, y], -1), method != "kasa"
     peers: dict[str, Job] = site.array_peers(kasa, x, y) if method == "kasa" else {}
     circle_fit: Any = installed("circle_fit")
-    if circle_fit and len(shape) == 1 and method in ("kasa", "geometric"):
+    # It takes minutes for the sizes of a GPU.
+    if circle_fit and len(shape) == 1 and shape[0] < 5e6 and method in ("kasa", "geometric"):
         there, peer = on_host(points), circle_fit.hyperLSQ if method == "kasa" else circle_fit.standardLSQ
         peers["circle-fit"] = lambda: peer(there)[2]
     if len(shape) == 1:

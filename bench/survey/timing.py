@@ -78,5 +78,5 @@ def with_files(case: Case, site: Site, program: Path, peer: str | None) -> tuple
             np.save(site.folder / "peer.npy", on_host(result))
 
     jobs: dict[str, Job] = {"command": command} | ({"peer": by_peer} if peer and paths else {})
-    times = in_turns(jobs, 1 if site.gpu else 3, site.wait)
+    times = in_turns(jobs, 3, site.wait)
     return times["command"], times.get("peer")
