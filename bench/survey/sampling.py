@@ -129,6 +129,7 @@ def cases(site: Site) -> Iterator[tuple[Any, ...]]:
     yield draw, 9973, 101, True
     yield draw, many // 3, many // 3, True
     yield set_and_draw, many, 613, 7001
+    yield set_and_draw, many, many // 30, 7001
     yield attachment, 1201, 3
     yield attachment, many // 7, 7
     yield attachment, site.large(200_003, 200_003), 4, 0.8

@@ -50,6 +50,16 @@ __device__ __forceinline__ void visit_row(int row, RowShape shape, const F& f) {
   }
 }
 
+/// Which of n rows the team k takes. A graph that is numbered by age or by degree has its hubs together at one end, so
+/// there the teams of a warp take distant rows.
+__device__ __forceinline__ unsigned dealt_row(unsigned k, unsigned n, RowShape shape) {
+  constexpr unsigned end = 4096;
+  const unsigned inward = smaller(k, n - 1 - k);
+  if (inward >= end || n < 2 * end || !shape.start) return k;
+  const unsigned dealt = inward % warp_size * (end / warp_size) + inward / warp_size;
+  return k < end ? dealt : n - 1 - dealt;
+}
+
 /// Enough blocks for these items. Where only the device knows their number, one wave that strides over them.
 inline int blocks_for(Context& context, Items items, int threads_each) {
   const std::int64_t threads = std::int64_t{items.bound} * threads_each;
@@ -105,7 +115,7 @@ __global__ void __launch_bounds__(block_size) rows_kernel(Items rows, RowShape s
   const unsigned teams = block_size >> shift;
   for (unsigned first = blockIdx.x * teams; first < n; first += gridDim.x * teams) {
     const unsigned k = first + (threadIdx.x >> shift);
-    visit_row(k < n ? rows[k] : -1, shape, f);
+    visit_row(k < n ? rows[dealt_row(k, n, shape)] : -1, shape, f);
   }
 }
 
@@ -124,7 +134,7 @@ __global__ void __launch_bounds__(block_size)
   std::int64_t thread = sweep.first_thread();
   for (int round = 0; round < sweep.rounds; ++round, thread += block_size) {
     const std::int64_t row = thread >> shift;
-    visit_row(row < rows ? static_cast<int>(row) : -1, shape, [&](const Team& team, int i) {
+    visit_row(row < rows ? static_cast<int>(dealt_row(row, rows, shape)) : -1, shape, [&](const Team& team, int i) {
       const Sums<N> of_row = f(team, i);
       if (team.leads()) sums += of_row;
     });
