@@ -1,7 +1,8 @@
 """The peak memory of the busiest rank under `roost solve` and `roost demo`, with the same rows on each. Needs GNU time.
 
 The system that is solved is a bar of 50 by 50 cells that grows in length, so the borders of a rank stay the same too.
-Those of the demo grow with its cube or square.
+The demo's parts are boxes, which have neighbours on all sides from 9 ranks on in a square, and from 27 in a cube.
+The defaults take about 16 GB.
 """
 
 import argparse
@@ -36,7 +37,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--program", type=Path, default="build/roost")
     parser.add_argument("--rows", type=int, default=250_000, help="on each rank")
-    parser.add_argument("--ranks", type=int, nargs="+", default=[2, 4, 8, 16])
+    parser.add_argument("--ranks", type=int, nargs="+", default=[2, 8, 27, 48])
     args = parser.parse_args()
     program = str(args.program.resolve())
     print("ranks   solve  heat2d  heat3d (MB)")
