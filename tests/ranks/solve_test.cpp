@@ -84,18 +84,21 @@ TEST_P(AcrossRanks, IterationsHardlyRise) {
     const Boxes whole(kind, 1);
     const Boxes boxes(kind, 8);
     const int alone = iterations(1, whole.A, whole.b);
-    EXPECT_LE(iterations(5, whole.A, whole.b), 1.25 * alone) << name(kind);
+    for (const int count : {2, 5}) EXPECT_LE(iterations(count, whole.A, whole.b), 1.25 * alone) << name(kind);
     EXPECT_LE(iterations(8, boxes.A, boxes.b, boxes.starts), 1.25 * alone) << name(kind);
   }
 }
 
 TEST_P(AcrossRanks, ChangesCrossTheBordersAsAFullRefreshWould) {
-  for (const Kind kind : {Kind::heat2d, Kind::flow3d}) {
-    const Boxes before(kind, 3);
-    const std::array steps{Boxes(kind, 3, 1).A, Boxes(kind, 3, 2).A};
+  // One box is cut into slabs.
+  for (const auto& cut : {std::pair{Kind::heat2d, 1}, {Kind::heat2d, 3}, {Kind::flow3d, 1}, {Kind::flow3d, 3}}) {
+    const Kind kind = cut.first;
+    const int count = cut.second;
+    const Boxes before(kind, count);
+    const std::vector<int> starts = count > 1 ? before.starts : std::vector<int>();
+    const std::array steps{Boxes(kind, count, 1).A, Boxes(kind, count, 2).A};
     ThreadRanks::run(3, [&](const Ranks& ranks) {
-      std::array slabs{Slab(before.A, ranks, new_device(), before.starts),
-                       Slab(before.A, ranks, new_device(), before.starts)};
+      std::array slabs{Slab(before.A, ranks, new_device(), starts), Slab(before.A, ranks, new_device(), starts)};
       std::array solvers{Solver(slabs[0].matrix), Solver(slabs[1].matrix)};
       const Vector r = slabs[0].own(before.b);
       std::array z{r, r};
