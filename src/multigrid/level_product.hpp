@@ -1,7 +1,7 @@
 // The product of a level's operator with K vectors, on one device or across ranks.
 #pragma once
 
-#include "multigrid/hierarchy.hpp"
+#include "multigrid/cycle.hpp"
 
 namespace roost::detail::ROOST_BACKEND {
 
@@ -48,7 +48,7 @@ struct KeepProduct {
 template <bool Precise, int N, int K, class F, class Finish>
 void multiply(Context& context, const Level& level, Operands<K> in, F epilogue, Finish finish) {
   if (!level.is_spread()) return multiply<Precise, N>(context, level.compact, in, epilogue, finish);
-  auto* product = reinterpret_cast<Pack<K>*>(level.product.data());
+  Pack<K>* product = packs<K>(level.product);
   multiply<Precise>(context, level, Operands<K>{in.x}, KeepProduct<K>{product});
   const auto of_row = [=] ROOST_KERNEL(int i) -> Sums<N> {
     return epilogue(
