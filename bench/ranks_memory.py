@@ -1,7 +1,7 @@
 """The peak memory of the busiest rank under `roost solve` and `roost demo`, with the same rows on each. Needs GNU time.
 
 The system that is solved is a bar of 50 by 50 cells that grows in length, so the borders of a rank stay the same too.
-The demo's parts are boxes, which have neighbours on all sides from 9 ranks on in a square, and from 27 in a cube.
+The demo's parts are boxes, which have neighbours on all sides from 12 ranks on in a square, and from 40 in a cube.
 The defaults take about 16 GB.
 """
 
