@@ -9,13 +9,15 @@ namespace roost::detail::ROOST_BACKEND {
 namespace {
 
 constexpr int chunk_size = 1024;
+constexpr unsigned no_row = ~0U;
 
+/// A hash of the row's links, with its ground as the lowest bit.
 ROOST_KERNEL unsigned signature_of(const Team& team, CsrView A, int i, const RowTies& ties) {
   unsigned hash = 0;
   A.each(team, i, [&](int p) {
     if (fabs(A.value[p]) > ties.noise()) hash += static_cast<unsigned>(mixed(A.column[p] + 1));
   });
-  return team.sum(hash) + ties.is_grounded();
+  return 2 * team.sum(hash) + ties.is_grounded();
 }
 
 /// The links that are more than rounding in their row. An empty row joins nothing: its unknown stays zero, which
@@ -52,14 +54,12 @@ void Pieces::label(Context& context, Tied rows, bool symmetric) {
   });
   const unsigned* root = forest.root.data();
 
-  // By root: whether a row, or a column, of its piece does not sum to zero.
-  const auto row_flags = Buffer<bool>::zeros(context, n);
+  // By root: the first row that ties its piece down, and whether a column of the piece does not sum to zero.
+  const Buffer<unsigned> anchors(context, n);
+  anchors.fill_bytes(0xff);
   const auto column_flags = Buffer<bool>::zeros(context, n);
-  bool* row_tied = row_flags.data();
+  unsigned* anchor = anchors.data();
   bool* column_tied = column_flags.data();
-  const auto raise = [] ROOST_KERNEL(bool* flag) {
-    if (!load_shared(flag)) store_shared(flag, true);
-  };
   for_each_row(context, Items{n}, A.shape(), [=] ROOST_KERNEL(const Team& team, int i) {
     RowTies column;
     bool tied = grounded[i];
@@ -68,15 +68,19 @@ void Pieces::label(Context& context, Tied rows, bool symmetric) {
       if (!symmetric) column.add(i, j, A.at(j, i));
       if (!graph.is_empty(j) || !graph.is_live(i, p)) return;
       tied = true;
-      raise(row_tied + j);
+      atomic_min(anchor + j, i);
     });
-    if (tied) raise(row_tied + root[i]);
+    if (tied) atomic_min(anchor + root[i], i);
     const bool unbalanced = symmetric ? tied : column.of_team(team, rows, i).is_grounded();
-    if (unbalanced && !graph.is_empty(i)) raise(column_tied + root[i]);
+    bool* flag = column_tied + root[i];
+    if (unbalanced && !graph.is_empty(i) && !load_shared(flag)) store_shared(flag, true);
+  });
+  ground_is_spare_ = tabulate<bool>(context, n, [=] ROOST_KERNEL(int i) {
+    return anchor[root[i]] != no_row && anchor[root[i]] != static_cast<unsigned>(i);
   });
 
   const Buffer<int> ranks = group_starts(context, n, [=] ROOST_KERNEL(int i) {
-    return int{root[i] == static_cast<unsigned>(i) && (!row_tied[i] || graph.is_empty(i))};
+    return int{root[i] == static_cast<unsigned>(i) && (anchor[i] == no_row || graph.is_empty(i))};
   });
   const int count = ranks.read(n);
   if (count == 0) return;
@@ -84,7 +88,7 @@ void Pieces::label(Context& context, Tied rows, bool symmetric) {
   Kind* kind = kind_.data();
   const int* rank = ranks.data();
   piece_of_ = tabulate<int>(context, n, [=] ROOST_KERNEL(int i) {
-    if (rank[i + 1] > rank[i]) kind[rank[i]] = {!row_tied[i], !column_tied[i]};
+    if (rank[i + 1] > rank[i]) kind[rank[i]] = {anchor[i] == no_row, !column_tied[i]};
     return rank[root[i] + 1] > rank[root[i]] ? rank[root[i]] : count;
   });
   members_ = group_by(context, copy_of(context, piece_of_.data(), n), sequence(context, n), count);
@@ -111,8 +115,10 @@ Pieces Pieces::whole(Context& context, int rows, OwnRows own, bool symmetric) {
 void Pieces::watch(Context& context, Tied tied, Items rows, Findings::View found, int check) const {
   const CsrView A = tied.A;
   const unsigned* signature = signature_.data();
+  const bool* is_spare = ground_is_spare_.data();
   for_each_row(context, rows, A.shape(), [=] ROOST_KERNEL(const Team& team, int i) {
-    if (signature_of(team, A, i, RowTies::of(team, tied, i)) != signature[i]) found.note(check, i);
+    const unsigned difference = signature_of(team, A, i, RowTies::of(team, tied, i)) ^ signature[i];
+    if (difference > (is_spare[i] ? 1U : 0U)) found.note(check, i);
   });
 }
 

@@ -55,7 +55,7 @@ class Pieces {
 
   [[nodiscard]] bool is_labelled() const { return !signature_.empty(); }
   [[nodiscard]] int count() const { return static_cast<int>(kind_.size()); }
-  /// Fails the check if one of these rows has gained or lost a link or its ground since the labelling.
+  /// Fails the check if one of these rows has gained or lost a link since the labelling, or a ground that matters.
   void watch(Context& context, Tied tied, Items rows, Findings::View found, int check) const;
 
   /// Gives x the mean zero on each piece.
@@ -79,8 +79,9 @@ class Pieces {
   void subtract_means(Context& context, double* v, bool of_b) const;
 
  private:
-  Buffer<unsigned> signature_;  ///< by row
-  Buffer<int> piece_of_;        ///< by row
+  Buffer<unsigned> signature_;    ///< by row
+  Buffer<bool> ground_is_spare_;  ///< by row: another row ties its piece down
+  Buffer<int> piece_of_;          ///< by row
   Buffer<Kind> kind_;
   Groups members_;
   int member_count_ = 0;

@@ -1,6 +1,8 @@
 // Matrices with connected pieces that nothing ties down.
 #include <Eigen/Dense>
 #include <numeric>
+#include <random>
+#include <set>
 
 #include "solve/systems.hpp"
 #include "support/errors.hpp"
@@ -187,6 +189,27 @@ TEST_P(Singular, OneValueGroundsAPieceAndFreesItAgain) {
     solver.matrix().set(corner, corner, std::array{A.coeffRef(0, 0) = diagonal});
     EXPECT_EQ(solver.plan().floating_pieces, diagonal == 2 ? 1 : 0);
     solve_and_check(solver, A, times(A, random_vector(n)));
+  }
+}
+
+TEST_P(Singular, APieceFloatsExactlyWhileItHasNoSpring) {
+  const Sparse bare = grid_in_pieces();
+  const std::array places{20 * side, 30 * side + 7, 50 * side + 20, 12 * side + 59, 33 * side + 30, n - 1};
+  for (const Method method : {Method::iterative, Method::direct}) {
+    Sparse A = bare;
+    Solver solver(Matrix(arrays_of(A), device()), {.method = method});
+    std::mt19937 random(1);
+    std::set<int> springs;
+    for (int step = 0; step < 60; ++step) {
+      const std::array row{places[random() % places.size()]};
+      const bool is_added = springs.erase(row[0]) == 0 && springs.insert(row[0]).second;
+      A.coeffRef(row[0], row[0]) = bare.coeff(row[0], row[0]) + (is_added ? 3 : 0);
+      solver.matrix().set(row, row, std::array{A.coeff(row[0], row[0])});
+      std::set floating_pieces{0, 2, 3};
+      for (const int i : springs) floating_pieces.erase(piece_of(i));
+      ASSERT_EQ(solver.plan().floating_pieces, floating_pieces.size()) << "step " << step;
+      solve_and_check(solver, A, times(A, random_vector(n)));
+    }
   }
 }
 
