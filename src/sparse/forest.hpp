@@ -10,19 +10,23 @@ struct Forest {
   Buffer<double> scale;
 };
 
-/// Points every row at its root, and multiplies the scales on the way.
+/// Points every row at its root, and multiplies the scales on the way. Without scales the order of the jumps does not
+/// matter, so they are made in place, where each gains from those before it.
 inline void flatten(Context& context, Forest& forest) {
   const int n = static_cast<int>(forest.root.size());
-  Forest next{Buffer<unsigned>(context, n), Buffer<double>(context, forest.scale.size())};
-  for (bool moved = true; moved; std::swap(forest, next)) {
-    const unsigned* parent = forest.root.data();
+  Forest next{Buffer<unsigned>(context, forest.scale.size()), Buffer<double>(context, forest.scale.size())};
+  for (bool moved = true; moved;) {
+    unsigned* parent = forest.root.data();
     const double* scale = forest.scale.data();
-    unsigned* new_parent = next.root.data();
+    unsigned* new_parent = scale ? next.root.data() : parent;
     double* new_scale = next.scale.data();
     moved = first_where(context, n, [=] ROOST_KERNEL(int i) {
-              if (scale) new_scale[i] = scale[i] * scale[parent[i]];
-              return (new_parent[i] = parent[parent[i]]) != parent[i];
+              const unsigned above = load_shared(parent + i), further = load_shared(parent + above);
+              if (scale) new_scale[i] = scale[i] * scale[above];
+              store_shared(new_parent + i, further);
+              return further != above;
             }) >= 0;
+    if (scale) std::swap(forest, next);
   }
 }
 
