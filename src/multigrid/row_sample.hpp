@@ -21,8 +21,9 @@ struct RowSample {
 };
 
 inline RowSample sample_rows(Context& context, CsrView A) {
+  const int count = smaller(samples, A.rows);
   const auto of_row = [=] ROOST_KERNEL(const Team& team, int k) {
-    const int i = sample(k, A.rows);
+    const int i = count == A.rows ? k : sample(k, A.rows);
     const double diagonal = A.at(i, i);
     if (diagonal == 0 || A.length(i) > longest_sample) return Sums<4>{};
     Sums<4> sums{};
@@ -39,7 +40,7 @@ inline RowSample sample_rows(Context& context, CsrView A) {
     return Sums<4>{ratio_or_zero(rest - links, 2 * rest), larger(links - 1, 0.0) / (1 + rest),
                    larger(scaled - 1, 0.0) / (1 + fabs(scaled)), smaller(jumps, 1.0)};
   };
-  const Sums<4> means = (1.0 / samples) * total_of_rows<4>(context, samples, {nullptr, 32}, of_row);
+  const Sums<4> means = ratio_or_zero(1, count) * total_of_rows<4>(context, count, {nullptr, 32}, of_row);
   return {means[0], means[1], means[2], means[3]};
 }
 

@@ -23,8 +23,8 @@ Change PreparedEngine::follow() {
   if (!own().any(!rows.empty() || system_.fixed_version != system_.fixed.version)) return Change::none;
   if (own().any(!system_.take_changes(rows))) return start_afresh();
 
-  norms_only_ = {};
   const Items changed = rows.everything ? Items{n()} : system_.changed.items();
+  if (!norms_only_.norm.empty()) weigh_rows(context_, norms_only_, changed);
   if (hierarchy_) rows.everything ? refresh_all(context_, *hierarchy_) : refresh_rows(context_, *hierarchy_, changed);
   if (nodal_) refresh(context_, *nodal_, changed);
   follow_products(changed);
