@@ -1,4 +1,7 @@
 // Spectra on the CPU. A thread takes a tile of frames from samples to results while it stays in its cache.
+#include <algorithm>
+#include <array>
+
 #include "compare/butterflies.hpp"
 #include "compare/cpu_fft.hpp"
 #include "compare/kernels.hpp"
@@ -8,24 +11,44 @@ namespace roost::detail::cpu {
 
 namespace {
 
+/// The frames of a full tile.
+template <class T>
+constexpr int lanes = 64 / sizeof(T);
+
+/// Transposes Rows × Columns items by perfect shuffles, which compilers turn into SIMD permutations.
+template <int Rows, class T, std::size_t Size>
+ROOST_INLINE std::array<T, Size> transposed(const std::array<T, Size>& block) {
+  if constexpr (Rows == 1) {
+    return block;
+  } else {
+    std::array<T, Size> shuffled;
+    for (std::size_t k = 0; k < Size / 2; ++k) shuffled[2 * k] = block[k], shuffled[2 * k + 1] = block[Size / 2 + k];
+    return transposed<Rows / 2>(shuffled);
+  }
+}
+
 /// Puts frames side by side. A sample has `Parts` numbers, and a weight for each of them if there is a window.
 template <int Parts, class T>
 ROOST_SIMD void gather(const T* frames, const T* weights, int samples, int count, int width, Tile<T> tile) {
-  const auto put = [=](int k, int at, const T* frame) {
-    tile.re[at] = frame[Parts * k];
-    tile.im[at] = Parts == 2 ? frame[Parts * k + 1] : 0;
-  };
-  if (width == 1) {
-    ROOST_INDEPENDENT
-    for (int k = 0; k < samples; ++k) put(k, k, frames);
-  }
-  constexpr int stretch = 64;
-  for (int first = 0; width > 1 && first < samples; first += stretch) {
-    for (int f = 0; f < width; ++f) {
-      const T* frame = frames + smaller(f, count - 1) * samples * Parts;
-      for (int k = first; k < smaller(first + stretch, samples); ++k) put(k, k * width + f, frame);
+  constexpr int side = lanes<T>, stretch = side / Parts;
+  const auto frame = [=](int f) { return frames + smaller(f, count - 1) * samples * Parts; };
+  int first = 0;
+  for (; width == side && first + stretch <= samples; first += stretch) {
+    std::array<T, side * side> block;
+    for (int f = 0; f < side; ++f) {
+      __builtin_prefetch(frame(f) + Parts * smaller(first + 8 * stretch, samples));
+      std::copy_n(frame(f) + Parts * first, side, &block[f * side]);
+    }
+    block = transposed<side>(block);
+    for (int k = 0; k < stretch; ++k) {
+      std::copy_n(&block[Parts * k * side], side, tile.re + (first + k) * side);
+      for (int f = 0; f < side; ++f) tile.im[(first + k) * side + f] = Parts == 2 ? block[(2 * k + 1) * side + f] : 0;
     }
   }
+  for_each_sample(samples - first, width, [=](int k, int at) {
+    const T* sample = frame(at - k * width) + Parts * (first + k);
+    tile.set(first * width + at, {sample[0], Parts == 2 ? sample[Parts - 1] : 0});
+  });
   if (weights == nullptr) return;
   for_each_sample(samples, width, [=](int k, int at) {
     tile.re[at] *= weights[Parts * k];
@@ -49,8 +72,14 @@ ROOST_SIMD void decide(const T* a, const T* b, int bins, int count, int width, S
                        std::uint8_t* out) {
   std::uint8_t* marks = width == 1 ? out : scratch;
   for_each_sample(bins * width, 1, [=](int, int at) { marks[at] = test(a[at], b[at]); });
-  for (int f = 0; width > 1 && f < count; ++f) {
-    for (int k = 0; k < bins; ++k) out[f * bins + k] = marks[k * width + f];
+  if (width == 1) return;
+  constexpr int stretch = 32;
+  for (int first = 0; first < bins; first += stretch) {
+    const int last = smaller(stretch, bins - first);
+    std::array<std::uint8_t, stretch * lanes<T>> block{};
+    std::copy_n(marks + first * width, last * width, block.data());
+    block = transposed<stretch>(block);
+    for (int f = 0; f < count; ++f) std::copy_n(&block[f * stretch], last, out + f * bins + first);
   }
 }
 
@@ -66,15 +95,15 @@ class TiledSpectra final : public SpectrumKernel {
   }
 
   void run(const void* a, const void* b, int frames, const Threshold& threshold, std::uint8_t* out) override {
-    constexpr int lanes = 64 / sizeof(T), cached_bytes = 1 << 21, parts = 6;
+    constexpr int cached_bytes = 1 << 21, parts = 6;
     const int bins = framing_.bins(), room = fft_.room() + 1;
-    const int width = frames >= lanes && room <= cached_bytes / (parts * 64) ? lanes : 1;
+    const int width = frames >= lanes<T> && room <= cached_bytes / (parts * 64) ? lanes<T> : 1;
     const int tiles = divide_up(frames, width);
     // A call on the CPU is not worth a thread for less.
     const int threads =
         std::clamp(divide_up(std::int64_t{frames} * room, 1 << 14), 1, smaller(tiles, omp_get_max_threads()));
     const std::size_t part =
-        (divide_up(std::int64_t{room} * width, lanes) | 1) * std::size_t{lanes};  // odd, for the caches' sets
+        (divide_up(std::int64_t{room} * width, lanes<T>) | 1) * std::size_t{lanes<T>};  // odd, for the caches' sets
     const Buffer<T> memory(context_, threads * parts * part);
     const Stronger<T> test = stronger<T>(threshold);
     std::atomic<int> next = 0;
