@@ -24,8 +24,7 @@ void unpin(void* memory);
 template <class T>
 std::vector<T> to_host(const T* items, std::size_t count) {
   std::vector<T> result;
-  result.reserve(count);
-  detail::ask_for_huge_pages(result.data(), count * sizeof(T));
+  detail::reserve_huge(result, count);
   if (is_on_gpu(items)) {
     result.resize(count);
     copy(result.data(), items, count * sizeof(T));

@@ -41,14 +41,10 @@ void OwnEntries::take(MatrixData& batch) {
 
 void OwnEntries::expect(std::int64_t entries) {
   const std::size_t room = ranks_ == 1 ? entries : 2 * entries / ranks_;
-  const auto reserve = [&](auto& items) {
-    items.reserve(room);
-    detail::ask_for_huge_pages(items.data(), room * sizeof(items[0]));
-  };
-  reserve(data.row);
-  reserve(data.column);
-  reserve(data.real);
-  if (data.is_complex()) reserve(data.imag);
+  detail::reserve_huge(data.row, room);
+  detail::reserve_huge(data.column, room);
+  detail::reserve_huge(data.real, room);
+  if (data.is_complex()) detail::reserve_huge(data.imag, room);
 }
 
 MatrixData rows_of(const MatrixData& data, Range rows) {

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "runtime/context.hpp"
+#include "runtime/huge_pages.hpp"
 
 namespace roost::detail {
 
@@ -18,7 +19,7 @@ T read(Context& context, const T* from) {
 
 template <class T>
 std::vector<T> to_host(Context& context, const T* from, std::size_t size) {
-  std::vector<T> items(size);
+  std::vector<T> items = huge_vector<T>(size);
   context.copy(items.data(), from, size * sizeof(T));
   return items;
 }

@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <memory>
 #include <span>
+#include <vector>
 
 namespace roost::detail {
 
@@ -16,6 +17,20 @@ inline std::span<char> ask_for_huge_pages(void* memory, std::size_t bytes) {
   const std::span whole(static_cast<char*>(memory), bytes / huge_page * huge_page);
   madvise(whole.data(), whole.size(), MADV_HUGEPAGE);
   return whole;
+}
+
+template <class T>
+void reserve_huge(std::vector<T>& items, std::size_t size) {
+  items.reserve(size);
+  ask_for_huge_pages(items.data(), size * sizeof(T));
+}
+
+template <class T>
+std::vector<T> huge_vector(std::size_t size) {
+  std::vector<T> items;
+  reserve_huge(items, size);
+  items.resize(size);
+  return items;
 }
 
 }  // namespace roost::detail

@@ -5,6 +5,8 @@
 #include <numeric>
 #include <utility>
 
+#include "runtime/huge_pages.hpp"
+
 namespace roost::detail {
 
 namespace {
@@ -12,10 +14,10 @@ namespace {
 /// Counts each group's items, and then places them: visit(put) calls put(group, item) for all, twice.
 template <class Item, class Visit>
 void group(int groups, std::vector<int>& start, std::vector<Item>& items, Visit visit) {
-  start.assign(groups + 2, 0);
+  start = huge_vector<int>(groups + 2);
   visit([&](int which, const Item&) { ++start[which + 2]; });
   std::inclusive_scan(start.begin(), start.end(), start.begin());
-  items.resize(start.back());
+  items = huge_vector<Item>(start.back());
   visit([&](int which, const Item& item) { items[start[which + 1]++] = item; });
   start.pop_back();
 }
@@ -24,7 +26,7 @@ void group(int groups, std::vector<int>& start, std::vector<Item>& items, Visit 
 
 Steps::Steps(const HostCsr& A, const std::vector<int>& order, bool symmetric) {
   const int n = static_cast<int>(A.rows);
-  std::vector<int> step(n);
+  std::vector<int> step = huge_vector<int>(n);
   for (int k = 0; k < n; ++k) step[order[k]] = k;
   group(n, start, entry, [&](auto put) {
     for (int i = 0; i < n; ++i) {
@@ -44,10 +46,10 @@ UnpivotedFactors::UnpivotedFactors(const HostCsr& A, std::vector<int> order, boo
     : order_(std::move(order)),
       symmetric_(symmetric),
       steps_(A, order_, symmetric),
-      inverse_pivot_(A.rows),
+      inverse_pivot_(huge_vector<double>(A.rows)),
       pivot_(A.rows),
-      left_(A.rows),
-      above_(symmetric ? 0 : A.rows) {
+      left_(huge_vector<double>(A.rows)),
+      above_(huge_vector<double>(symmetric ? 0 : A.rows)) {
   const int n = static_cast<int>(A.rows);
   group(n, column_start_, row_, [&](auto put) {
     EliminationTree tree(n);
@@ -60,8 +62,8 @@ UnpivotedFactors::UnpivotedFactors(const HostCsr& A, std::vector<int> order, boo
       for (int q = column_start_[j]; q < column_start_[j + 1]; ++q) put(row_[q], Place{j, q});
     }
   });
-  lower_.resize(row_.size());
-  upper_.resize(symmetric ? 0 : row_.size());
+  lower_ = huge_vector<double>(row_.size());
+  upper_ = huge_vector<double>(symmetric ? 0 : row_.size());
 }
 
 // Row k of L and column k of U, by triangular solves with the rows before.
@@ -117,8 +119,8 @@ bool UnpivotedFactors::is_doubtful(int floating_pieces) const {
 std::vector<double> UnpivotedFactors::solve(const std::vector<double>& b) const {
   const int n = static_cast<int>(order_.size());
   const std::vector<double>& upper = symmetric_ ? lower_ : upper_;
-  std::vector<double> y(n);
-  std::vector<double> x(n);
+  std::vector<double> y = huge_vector<double>(n);
+  std::vector<double> x = huge_vector<double>(n);
   for (int j = 0; j < n; ++j) {
     const double known = y[j] += b[order_[j]];
     for (int q = column_start_[j]; q < column_start_[j + 1]; ++q) y[row_[q]] -= lower_[q] * known;
