@@ -6,6 +6,7 @@
 #include "compare/cpu_fft.hpp"
 #include "compare/kernels.hpp"
 #include "runtime/buffer.hpp"
+#include "runtime/chains.hpp"
 
 namespace roost::detail::cpu {
 
@@ -15,7 +16,7 @@ namespace {
 template <class T>
 constexpr int lanes = 64 / sizeof(T);
 
-/// Transposes Rows × Columns items by perfect shuffles, which compilers turn into SIMD permutations.
+/// Transposes a block of `Rows` rows by perfect shuffles, which compilers turn into SIMD permutations.
 template <int Rows, class T, std::size_t Size>
 ROOST_INLINE std::array<T, Size> transposed(const std::array<T, Size>& block) {
   if constexpr (Rows == 1) {
@@ -36,7 +37,7 @@ ROOST_SIMD void gather(const T* frames, const T* weights, int samples, int count
   for (; width == side && first + stretch <= samples; first += stretch) {
     std::array<T, side * side> block;
     for (int f = 0; f < side; ++f) {
-      __builtin_prefetch(frame(f) + Parts * smaller(first + 8 * stretch, samples));
+      prefetch(frame(f) + Parts * smaller(first + 8 * stretch, samples));
       std::copy_n(frame(f) + Parts * first, side, &block[f * side]);
     }
     block = transposed<side>(block);
@@ -47,7 +48,7 @@ ROOST_SIMD void gather(const T* frames, const T* weights, int samples, int count
   }
   for_each_sample(samples - first, width, [=](int k, int at) {
     const T* sample = frame(at - k * width) + Parts * (first + k);
-    tile.set(first * width + at, {sample[0], Parts == 2 ? sample[Parts - 1] : 0});
+    tile.set(first * width + at, {sample[0], Parts == 2 ? sample[1] : 0});
   });
   if (weights == nullptr) return;
   for_each_sample(samples, width, [=](int k, int at) {
