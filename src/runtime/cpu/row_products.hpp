@@ -21,21 +21,35 @@ struct SliceRows {
   }
 };
 
+#if defined(__x86_64__) && !defined(__clang__)
+/// Looks a slot's windows up by permutations. `Lanes` must fit a register, or GCC takes it apart number by number.
+template <class Lanes>
+ROOST_INLINE void permute_windows(const int* table, const std::uint32_t* words, int half, int* column) {
+  using Stored [[gnu::aligned(4), gnu::may_alias]] = Lanes;
+  constexpr int width = sizeof(Lanes) / sizeof(int), parts = slice_lanes / width;
+  const auto* windows = reinterpret_cast<const Stored*>(table);
+  for (int part = 0; part < parts; ++part) {
+    const Lanes offset = reinterpret_cast<const Stored*>(words)[part] >> (16 * half) & 0xffff;
+    const Lanes window = offset >> window_bits;
+    Lanes base = __builtin_shuffle(windows[0], windows[1], window);
+    if constexpr (parts == 4) base = window < 2 * width ? base : __builtin_shuffle(windows[2], windows[3], window);
+    reinterpret_cast<Stored*>(column)[part] = base + offset;
+  }
+}
+#endif
+
 /// The columns of one slot of a slice that is not wide.
 ROOST_INLINE void find_columns(const int* table, const std::uint32_t* words, int half, int* column) {
-#ifdef __clang__
+#if defined(__x86_64__) && !defined(__clang__)
+  using Sixteen [[gnu::vector_size(64)]] = int;
+  using Eight [[gnu::vector_size(32)]] = int;
+  if (__builtin_cpu_supports("avx512f")) return permute_windows<Sixteen>(table, words, half, column);
+  if (__builtin_cpu_supports("avx2")) return permute_windows<Eight>(table, words, half, column);
+#endif
   for (int lane = 0; lane < slice_lanes; ++lane) {
     const auto offset = static_cast<int>(field(words[lane], half));
     column[lane] = table[offset >> window_bits] + offset;
   }
-#else
-  using Lanes = int __attribute__((vector_size(64), aligned(4), may_alias));
-  const auto* windows = reinterpret_cast<const Lanes*>(table);
-  for (int part = 0; part < 2; ++part) {
-    const Lanes offset = reinterpret_cast<const Lanes*>(words)[part] >> (16 * half) & 0xffff;
-    reinterpret_cast<Lanes*>(column)[part] = __builtin_shuffle(windows[0], windows[1], offset >> window_bits) + offset;
-  }
-#endif
 }
 
 /// Sets the rows' x, and their products without the diagonal.
